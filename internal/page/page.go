@@ -14,6 +14,18 @@ type Page struct {
 	// Links holds each route of this site that the document links to or frames, once, in document order.
 	Links      []string
 	Navigation nav.Navigation
+	// Extraction says which element was taken as the content, and why.
+	Extraction Extraction
+}
+
+// Format is the version of this package's output. It goes up whenever a document would give another Page than before.
+const Format = 1
+
+// Extraction explains the choice of a page's content to a person.
+type Extraction struct {
+	// Element is written as a CSS selector, such as "div#content.body".
+	Element string
+	Reason  string
 }
 
 // Summary is the part of a page that stays in memory for the whole site.
@@ -71,6 +83,8 @@ type Content struct {
 // Section runs from one heading to the next, of any depth.
 type Section struct {
 	Heading
+	// Unanchored is set if the HTML has no such anchor: ID is made up, and names the section only in the twin.
+	Unanchored bool
 	// Start is the byte offset of the section in Markdown.
 	Start int
 	// Text is the section's prose and code without markup and without the heading.
