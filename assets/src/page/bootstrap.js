@@ -1,0 +1,4 @@
+/* global CONFIG */
+import { start } from "./builtin.js";
+
+start(CONFIG);

@@ -1,0 +1,2 @@
+/** The argument of the function in which assets.Bootstrap wraps the bundle. */
+declare const CONFIG: import("./builtin.js").Config;

@@ -1,0 +1,131 @@
+import { pageKey } from "./paths.js";
+
+/** @param {number} ms */
+export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/**
+ * Shows a page without loading a document, if the site can.
+ *
+ * No router is known by name. Each is reached as a person reaches it: by a click on a link, or by a move through history.
+ * @param {URL} url
+ * @param {string} title The title of the page at `url`.
+ * @returns {Promise<boolean>} Whether the page is now on screen.
+ */
+export async function showInPlace(url, title) {
+  const showsTitle = () => letters(headline()).includes(letters(title));
+  /** @param {URL | Location | HTMLAnchorElement} other */
+  const isTarget = (other) => other.origin === url.origin && other.search === url.search && pageKey(other) === pageKey(url);
+
+  if (isTarget(location) && (location.pathname === url.pathname || showsTitle())) {
+    if (url.hash) location.hash = url.hash;
+    else {
+      if (location.hash) history.pushState(history.state, "", location.href.split("#")[0]);
+      scrollTo(0, 0);
+    }
+    return true;
+  }
+  // Without the Navigation API, a click that no router takes could not be stopped.
+  if (!window.navigation) return false;
+
+  const before = { page: pageKey(location), headline: headline(), text: document.body.textContent };
+  const loads = holdBackLoads();
+
+  /** @param {number} patience */
+  async function rendered(patience) {
+    for (let deadline = Date.now() + patience; !loads.asked && Date.now() < deadline; await sleep(10)) {
+      const retitled = headline() !== before.headline;
+      if (isTarget(location) && showsTitle()) {
+        if (retitled || before.page === pageKey(url) || document.body.textContent !== before.text) return true;
+      } else if (retitled) {
+        // Likely the router's own "not found": the page belongs to another build, such as another language's.
+        deadline = Math.min(deadline, Date.now() + 500);
+      }
+    }
+    return false;
+  }
+
+  try {
+    // Routers such as React Router take clicks only on links that they rendered. Others take them on any link.
+    const link = [...document.querySelectorAll("a")].find(
+      (a) => isTarget(a) && (!a.hash || a.hash === url.hash) && !a.target && !a.hasAttribute("download"),
+    );
+    if (link) link.click();
+    else clickNewLink(url);
+
+    let patience = 5000;
+    if (loads.asked && !link && followsHistory()) {
+      loads.asked = false;
+      patience = 2000; // Less, since what listens may not be a router.
+      history.pushState(null, "", url);
+      dispatchEvent(new PopStateEvent("popstate"));
+      scrollTo({ top: 0, behavior: "instant" });
+    }
+    if (!(await rendered(patience))) return false;
+    await sleep(30); // Lets the router's effects run, its scrolling among them.
+    if (url.hash) location.replace(new URL(url.hash, location.href));
+    return !loads.asked;
+  } finally {
+    loads.release();
+  }
+}
+
+function headline() {
+  return document.title + [...document.querySelectorAll("h1")].map((heading) => heading.textContent);
+}
+
+/** @param {string} text */
+function letters(text) {
+  return text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+}
+
+/** @param {URL} url */
+function clickNewLink(url) {
+  const link = document.createElement("a");
+  link.href = url.href;
+  // Without this, a `<base target>` would open another window.
+  if (document.querySelector("base[target]")) link.target = "_self";
+  document.body.append(link);
+  link.click();
+  link.remove();
+}
+
+/** Whether a script renders by history entries: it keeps state in them, or reads the state when one is restored. */
+function followsHistory() {
+  let follows = history.state !== null;
+  if (!follows) {
+    const get = () => {
+      follows = true;
+      return null;
+    };
+    dispatchEvent(Object.defineProperty(new PopStateEvent("popstate"), "state", { get }));
+  }
+  return follows;
+}
+
+/** Cancels every load of a new document until released, since a load would take the tool's answer with it. */
+function holdBackLoads() {
+  const { prototype } = NavigateEvent;
+  const { intercept } = prototype;
+  /** @type {NavigateEvent | undefined} */
+  let intercepted;
+  // An event does not tell whether a router has intercepted it.
+  prototype.intercept = function (options) {
+    intercept.call(this, options);
+    intercepted = this;
+  };
+  /** @param {NavigateEvent} event */
+  const cancel = (event) => {
+    if (event === intercepted || event.destination.sameDocument || event.defaultPrevented) return;
+    event.preventDefault();
+    loads.asked = true;
+  };
+  const loads = {
+    asked: false,
+    release() {
+      prototype.intercept = intercept;
+      navigation.removeEventListener("navigate", cancel);
+    },
+  };
+  navigation.addEventListener("navigate", cancel);
+  return loads;
+}
