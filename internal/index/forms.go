@@ -1,0 +1,113 @@
+package index
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	zapapi "github.com/blevesearch/scorch_segment_api/v2"
+	"github.com/blevesearch/vellum/levenshtein"
+)
+
+const (
+	// maxCorrected is how many terms of a query may be taken for typos, and maxCorrections how many readings each may have.
+	maxCorrected   = 3
+	maxCorrections = 3
+)
+
+// inflect makes word and its other forms count as c.
+func (s *searcher) inflect(c *concept, word string, weight float32) {
+	if c.forms == nil {
+		c.forms = map[*language][]form{}
+	}
+	for _, l := range s.languages {
+		stem := l.stem(word)
+		words := []string{word}
+		if isPlainWord(word) && !c.minor {
+			if l.stem(stem) == stem {
+				words = append(words, stem)
+			}
+			for _, src := range s.sources {
+				if src.language == l {
+					for _, entry := range src.terms(fieldForms, formsOf(stem), nil) {
+						words = append(words, strings.TrimPrefix(entry, formsOf(stem)))
+					}
+				}
+			}
+		}
+		slices.Sort(words)
+		for _, w := range words {
+			f := form{w, weight}
+			if w != word {
+				f.weight *= W.inflected
+			}
+			if i := slices.IndexFunc(c.forms[l], func(g form) bool { return g.word == w }); i >= 0 {
+				c.forms[l][i].weight = max(c.forms[l][i].weight, f.weight)
+			} else {
+				c.forms[l] = append(c.forms[l], f)
+			}
+		}
+	}
+}
+
+var automata = [...]func() *levenshtein.LevenshteinAutomatonBuilder{1: automatonBuilder(1), 2: automatonBuilder(2)}
+
+func automatonBuilder(edits uint8) func() *levenshtein.LevenshteinAutomatonBuilder {
+	return sync.OnceValue(func() *levenshtein.LevenshteinAutomatonBuilder {
+		return must(levenshtein.NewLevenshteinAutomatonBuilder(edits, true))
+	})
+}
+
+// mayBeTypo leaves out short words, which are one edit from too many others, and numbers, which mean what they say.
+func mayBeTypo(c *concept) bool {
+	length := utf8.RuneCountInString(c.term)
+	return !c.minor && c.weight > W.part && length >= 4 && length <= 40 && strings.Trim(c.term, "0123456789.-") != ""
+}
+
+// corrections lists what a term may have been meant as, likeliest first: the words of the edition that are one edit away,
+// or failing that, two edits away or longer. Each occurs in more than least passages.
+func (s *searcher) corrections(term string, least int) []form {
+	_, first := utf8.DecodeRuneInString(term)
+	found := s.similar(term, 1, "", least)
+	if len(found) == 0 && least == 0 && utf8.RuneCountInString(term) >= 6 {
+		found = s.similar(term, 2, term[:first], least)
+	}
+	if len(found) == 0 && least == 0 {
+		found = s.similar(term, 0, term, least)
+	}
+	words := slices.SortedFunc(maps.Keys(found), func(a, b string) int { return cmp.Or(found[b]-found[a], cmp.Compare(a, b)) })
+	var forms []form
+	for _, word := range words[:min(len(words), maxCorrections)] {
+		forms = append(forms, form{word, 0.5 + 0.5*float32(found[word])/float32(found[words[0]])})
+	}
+	return forms
+}
+
+// similar counts the passages of each word that starts with prefix and, if edits is not 0, is that close to term.
+func (s *searcher) similar(term string, edits uint8, prefix string, least int) map[string]int {
+	var automaton zapapi.Automaton
+	if edits > 0 {
+		dfa, err := automata[edits]().BuildDfa(term, edits)
+		if err != nil {
+			return nil // too many states: the term is beyond correction
+		}
+		automaton = dfa
+	}
+	counts := map[string]int{}
+	for _, src := range s.sources {
+		for _, field := range []string{fieldText, fieldName} {
+			for _, word := range src.terms(field, prefix, automaton) {
+				src.postings(field, word, func(doc int32, _ float32) {
+					if s.edition.has(src.pages[src.Passages[doc].Page].page) {
+						counts[word]++
+					}
+				})
+			}
+		}
+	}
+	maps.DeleteFunc(counts, func(word string, count int) bool { return count <= least || word == term })
+	return counts
+}

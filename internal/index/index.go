@@ -1,0 +1,124 @@
+// Package index is the local search engine: it keeps a site's pages in Bleve segments and ranks their sections.
+//
+// Segments are immutable and checksummed, and there is no manifest: [Index.Sync] is told which pages exist, finds them
+// in the segments by their stamps, and indexes the rest. Statistics are taken at query time from live pages only, so
+// results depend on the content and never on how it got there.
+package index
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"sync"
+	"sync/atomic"
+	"unicode/utf8"
+
+	"github.com/caddywebmcp/caddy-webmcp/internal/page"
+	"github.com/caddywebmcp/caddy-webmcp/search"
+)
+
+// MaxQueryLength is the length in characters of the longest query.
+const MaxQueryLength = 1000
+
+var (
+	// ErrDamaged means that the index could not be read, as on a failing disk. The next Sync rebuilds it.
+	ErrDamaged = errors.New("the search index is damaged and will be rebuilt")
+	// ErrQueryTooLong refuses a query longer than MaxQueryLength.
+	ErrQueryTooLong = fmt.Errorf("the query is longer than %d characters: keep its key words", MaxQueryLength)
+	// ErrClosed is the answer to any call after Close.
+	ErrClosed = errors.New("the search index is closed")
+)
+
+// Document is a page that the index should hold.
+type Document struct {
+	*page.Summary
+	// Stamp changes when the page's content does.
+	Stamp string
+	// Editions are the opaque keys, such as language and version, under which the page is found.
+	Editions []string
+}
+
+// Hit is a result and the route of its page.
+type Hit struct {
+	Route string
+	search.Result
+}
+
+// Index is safe for concurrent use.
+type Index struct {
+	writing  sync.Mutex // held by Sync and Close
+	folder   folder
+	segments []*segment
+
+	reading sync.Mutex
+	current *snapshot // nil once closed; replaced only under both locks
+
+	damaged atomic.Bool
+}
+
+// Open reads the index in dir, which the caller has locked. Whatever is missing, corrupt
+// or of another format is left for Sync to rebuild. If dir is empty or cannot be written, the index lives in memory.
+//
+// Searches find nothing until the first Sync has said which of the stored pages still exist.
+func Open(dir string) (*Index, error) {
+	ix := &Index{folder: folder(dir), current: newSnapshot(nil)}
+	ix.segments = ix.folder.load()
+	return ix, nil
+}
+
+// Search returns up to limit matches for text among the pages of an edition, best first. It asks keep about each page
+// that it is about to return, once, and passes over those refused. A nil keep refuses none.
+func (ix *Index) Search(ctx context.Context, text, edition string, limit int, keep func(route string) bool) (hits []Hit, err error) {
+	if utf8.RuneCountInString(text) > MaxQueryLength {
+		return nil, ErrQueryTooLong
+	}
+	snap := ix.acquire()
+	if snap == nil {
+		return nil, ErrClosed
+	}
+	defer snap.readers.Done()
+
+	// Nobody can change a segment's mapping, but the disk beneath it can fail.
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case unreadable, interface{ Addr() uintptr }:
+			ix.damaged.Store(true)
+			hits, err = nil, ErrDamaged
+		default:
+			panic(cause)
+		}
+	}()
+	return snap.search(ctx, text, edition, limit, keep)
+}
+
+// Close waits for calls in progress and releases the index.
+func (ix *Index) Close() error {
+	ix.writing.Lock()
+	defer ix.writing.Unlock()
+	if ix.current != nil {
+		ix.publish(nil)
+		ix.release(func(*segment) bool { return true })
+	}
+	return nil
+}
+
+func (ix *Index) acquire() *snapshot {
+	ix.reading.Lock()
+	defer ix.reading.Unlock()
+	if ix.current != nil {
+		ix.current.readers.Add(1)
+	}
+	return ix.current
+}
+
+// publish returns once no search uses an older snapshot, so segments outside next can be released.
+func (ix *Index) publish(next *snapshot) {
+	ix.reading.Lock()
+	previous := ix.current
+	ix.current = next
+	ix.reading.Unlock()
+	previous.readers.Wait()
+}

@@ -1,0 +1,206 @@
+package index
+
+import (
+	"math/bits"
+	"slices"
+	"strings"
+)
+
+// A closeReader ranks the best passages again by what postings do not record: the order, nearness and case of words.
+type closeReader struct {
+	*searcher
+	possible float32
+	concepts map[*language]map[string]conceptSet // by word
+	known    map[*language]map[string]match      // by token
+}
+
+// A conceptSet has one bit for each concept of the query.
+type conceptSet uint64
+
+// A match is a token of a page, and the concepts that it has.
+type match struct {
+	token
+	position int
+	concepts conceptSet
+	// explained is how much of the token the query accounts for, from 0 to 1.
+	explained float32
+}
+
+// A reading is a candidate with its text.
+type reading struct {
+	candidate
+	content passage
+	matches []match
+	named   float32 // how much of the query its name accounts for
+}
+
+func newCloseReader(s *searcher) *closeReader {
+	r := &closeReader{searcher: s, concepts: map[*language]map[string]conceptSet{}, known: map[*language]map[string]match{}}
+	for _, l := range s.languages {
+		r.concepts[l], r.known[l] = map[string]conceptSet{}, map[string]match{}
+	}
+	for i, c := range s.query.concepts {
+		r.possible += c.value
+		for l, forms := range c.forms {
+			for _, f := range forms {
+				r.concepts[l][f.word] |= 1 << i
+			}
+		}
+	}
+	return r
+}
+
+// worth is the part of the query that a set of concepts makes up.
+func (r *closeReader) worth(set conceptSet) (sum float32) {
+	for ; set != 0; set &= set - 1 {
+		sum += r.query.concepts[bits.TrailingZeros64(uint64(set))].value
+	}
+	return sum / r.possible
+}
+
+// scan finds the query's concepts in text, and counts its tokens.
+func (r *closeReader) scan(l *language, text string) (matches []match, count int) {
+	concepts, known := r.concepts[l], r.known[l]
+	for t := range tokens(text) {
+		m, ok := known[t.text]
+		if !ok {
+			terms, found, whole := 0, 0, false
+			eachTerm(t.text, func(term string, _ bool) {
+				if set := concepts[term]; set != 0 {
+					m.concepts |= set
+					found, whole = found+1, whole || terms == 0
+				}
+				terms++
+			})
+			if m.explained = 1; !whole {
+				m.explained = float32(found) / float32(max(2, terms-1))
+			}
+			known[t.text] = m
+		}
+		if m.concepts != 0 {
+			m.token, m.position = t, count
+			matches = append(matches, m)
+		}
+		count++
+	}
+	return matches, count
+}
+
+// rank orders the passages of some pages. Each further result from a page counts for less, so that others get their turn.
+func (r *closeReader) rank(pages []pageMatch) []reading {
+	var all []reading
+	byReading := func(a, b reading) int { return byScore(a.candidate, b.candidate) }
+	for _, candidates := range pages {
+		var readings []reading
+		for _, c := range candidates {
+			if c.score > candidates[0].score/2 {
+				readings = append(readings, r.read(c))
+			}
+		}
+		slices.SortFunc(readings, byReading)
+		var anchors []string
+		discount := float32(1)
+		for _, reading := range readings {
+			if len(anchors) < maxRepeats && !slices.Contains(anchors, reading.content.anchor) {
+				anchors = append(anchors, reading.content.anchor)
+				reading.score *= discount
+				discount *= W.repeat
+				all = append(all, reading)
+			}
+		}
+	}
+	slices.SortFunc(all, byReading)
+	return all
+}
+
+func (r *closeReader) read(c candidate) reading {
+	page := &r.pages[c.page]
+	language := languageOf(page.segment.Language)
+	_, local := page.entry(c.passage)
+	p := page.segment.passage(local)
+	result := reading{candidate: c, content: p}
+	result.matches, _ = r.scan(language, p.text)
+
+	names := p.names()
+	if c.passage == page.first {
+		names = append(names, withoutNumbering(page.Title))
+	}
+	var fit, exact, near float32
+	for _, name := range names {
+		matches, count := r.scan(language, name)
+		var set conceptSet
+		var explained float32
+		for _, m := range matches {
+			set, explained = set|m.concepts, explained+m.explained
+		}
+		if set != 0 {
+			result.named = max(result.named, r.worth(set))
+			fit = max(fit, r.worth(set)*explained/float32(count))
+			exact = max(exact, r.exactness(name))
+			near = max(near, r.nearness(matches))
+		}
+	}
+	boost := 1 + W.fit*fit + exact + W.near*max(near, r.nearness(result.matches))
+	if c.passage == page.first {
+		boost += W.title*fit + W.exactTitle*exact
+	}
+	if p.term != "" && p.opens {
+		boost += W.defined * fit
+	}
+	if r.query.tokens > 1 && strings.Contains(strings.ToLower(p.text), strings.ToLower(r.query.text)) {
+		// The longer the quotation, the less likely it is chance.
+		joints := float32(min(r.query.tokens-1, 3))
+		boost += W.phrase * joints * joints
+	}
+	result.score *= boost
+	return result
+}
+
+// exactness rewards a name that is the query, or that ends in it as json.dumps ends in dumps.
+func (r *closeReader) exactness(name string) float32 {
+	name, text := strings.TrimSpace(name), strings.TrimSuffix(r.query.text, "()")
+	start := len(name) - len(text)
+	if start < 0 || !strings.EqualFold(name[start:], text) || start > 0 && strings.IndexByte(".: ", name[start-1]) < 0 {
+		return 0
+	}
+	reward := W.exact
+	if name[start:] == text {
+		reward += W.exactCase
+	}
+	if start > 0 {
+		reward /= 2
+	}
+	return reward
+}
+
+// nearness is the part of the query whose words stand close to another of its words, best in the query's order.
+func (r *closeReader) nearness(matches []match) (sum float32) {
+	const reach = 5
+	var best [maxConcepts]float32
+	for i, b := range matches {
+		for _, a := range slices.Backward(matches[max(0, i-reach) : i+1]) {
+			distance := b.position - a.position
+			if distance > reach {
+				break
+			}
+			for as := a.concepts; as != 0; as &= as - 1 {
+				for bs := b.concepts; bs != 0; bs &= bs - 1 {
+					x, y := bits.TrailingZeros64(uint64(as)), bits.TrailingZeros64(uint64(bs))
+					first, second := r.query.concepts[x], r.query.concepts[y]
+					if first.position == second.position || first.minor || second.minor {
+						continue
+					}
+					closeness := 1 / float32(max(1, distance))
+					if first.position > second.position {
+						closeness = 1 / float32(distance+1)
+					}
+					best[x], best[y] = max(best[x], closeness), max(best[y], closeness)
+				}
+			}
+		}
+	}
+	for i, c := range r.query.concepts {
+		sum += c.value * best[i]
+	}
+	return sum / r.possible
+}

@@ -1,0 +1,107 @@
+package index
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	zap "github.com/blevesearch/zapx/v17"
+)
+
+const (
+	// window is how many pages are read closely at a time, and perPage how many passages of each.
+	window  = 24
+	perPage = 4
+	// maxRepeats is how many results one page may have.
+	maxRepeats = 3
+)
+
+// A searcher runs one query against one edition of a snapshot.
+type searcher struct {
+	*snapshot
+	*tally
+	edition   *edition
+	query     *query
+	sources   []source
+	languages []*language
+}
+
+// A source is a segment that holds some of the edition.
+type source struct {
+	*reader
+	mapping
+	language *language
+}
+
+// A candidate is a passage that matches.
+type candidate struct {
+	place
+	score float32
+}
+
+// byScore puts the best first, and breaks ties by route and then by position in the page.
+func byScore(a, b candidate) int {
+	return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.passage, b.passage))
+}
+
+// search ranks in two steps: all passages by the postings, then the best of them by their text.
+func (snap *snapshot) search(ctx context.Context, text, edition string, limit int, keep func(string) bool) ([]Hit, error) {
+	s := &searcher{snapshot: snap, edition: snap.editions[edition]}
+	if s.edition == nil || limit <= 0 {
+		return nil, nil
+	}
+	for i, segment := range snap.segments {
+		if slices.ContainsFunc(snap.mappings[i].pages, func(p place) bool { return s.edition.has(p.page) }) {
+			language := languageOf(segment.Language)
+			s.sources = append(s.sources, source{&reader{segment: segment, dictionaries: map[string]*zap.Dictionary{}}, snap.mappings[i], language})
+			if !slices.Contains(s.languages, language) {
+				s.languages = append(s.languages, language)
+			}
+		}
+	}
+	s.query = parseQuery(text, s.languages)
+	pages, err := s.rankPages(ctx)
+	if err != nil {
+		return nil, err
+	}
+
+	var hits []Hit
+	kept := map[int32]bool{}
+	reading := newCloseReader(s)
+	for len(pages) > 0 && len(hits) < limit {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		var best []pageMatch
+		best, pages = takeBest(pages, max(window, limit))
+		for _, r := range reading.rank(best) {
+			route := snap.pages[r.page].Route
+			if _, asked := kept[r.page]; !asked {
+				kept[r.page] = keep == nil || keep(route)
+			}
+			if kept[r.page] {
+				if hits = append(hits, Hit{route, reading.result(r)}); len(hits) == limit {
+					break
+				}
+			}
+		}
+	}
+	return hits, nil
+}
+
+// takeBest splits off the n best pages, in order, without sorting the rest.
+func takeBest(pages []pageMatch, n int) (best, rest []pageMatch) {
+	n = min(n, len(pages))
+	order := func(a, b pageMatch) int { return byScore(a[0], b[0]) }
+	best = pages[:n]
+	slices.SortFunc(best, order)
+	for i := n; i < len(pages); i++ {
+		if p := pages[i]; order(p, best[n-1]) < 0 {
+			at, _ := slices.BinarySearchFunc(best, p, order)
+			pages[i] = best[n-1]
+			copy(best[at+1:], best[at:])
+			best[at] = p
+		}
+	}
+	return best, pages[n:]
+}

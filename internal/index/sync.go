@@ -1,0 +1,182 @@
+package index
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"math/bits"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/zeebo/xxh3"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/caddywebmcp/caddy-webmcp/internal/page"
+)
+
+const (
+	// segmentText is how much text fills a segment. It bounds the memory that a worker needs.
+	segmentText = 4 << 20
+	// maxWorkers bounds the memory of a Sync on a machine with many cores.
+	maxWorkers = 4
+	// maxPerTier is how many unfilled segments of about the same size are folded into one.
+	maxPerTier = 8
+)
+
+// Sync makes the index hold exactly docs. It calls load, from several goroutines, for the pages that are new or changed,
+// and now and then for their neighbours in a segment that is being compacted. A page that fails to load is left out until
+// the next Sync. Searches go on meanwhile, and a cancelled Sync keeps what it has done.
+func (ix *Index) Sync(ctx context.Context, docs []Document, load func(route string) (page.Content, error)) error {
+	ix.writing.Lock()
+	defer ix.writing.Unlock()
+	if ix.current == nil {
+		return ErrClosed
+	}
+	if ix.damaged.Load() {
+		ix.publish(newSnapshot(nil))
+		ix.release(func(*segment) bool { return true })
+		ix.damaged.Store(false)
+	}
+
+	var err error
+	if !ix.current.shows(docs) || len(ix.current.segments) != len(ix.segments) {
+		found, missing := locate(ix.segments, docs)
+		if pending := append(missing, untidy(found)...); len(pending) > 0 {
+			if len(ix.current.pages) == 0 {
+				ix.publish(newSnapshot(found)) // after a restart, what is stored can answer at once
+			}
+			err = ix.add(ctx, pending, load)
+			found, _ = locate(ix.segments, docs)
+		}
+		ix.publish(newSnapshot(found))
+		ix.release(func(s *segment) bool { return !slices.Contains(ix.current.segments, s) })
+	}
+	ix.folder.mirror(ix.segments)
+	return err
+}
+
+// revision identifies all that is indexed of a document.
+func (d Document) revision() uint64 {
+	return xxh3.HashString(strings.Join([]string{d.Route, d.Stamp, d.Lang, d.Title, d.Description}, "\x00"))
+}
+
+// locate finds each document in the newest segment that has its revision.
+func locate(segments []*segment, docs []Document) (found []livePage, missing []Document) {
+	stored := make(map[uint64]livePage, len(docs))
+	for _, s := range segments {
+		for i, p := range s.Pages {
+			stored[p.Revision] = livePage{segment: s, slot: i}
+		}
+	}
+	for _, doc := range docs {
+		if p, ok := stored[doc.revision()]; ok {
+			p.Document = doc
+			found = append(found, p)
+		} else {
+			missing = append(missing, doc)
+		}
+	}
+	return found, missing
+}
+
+// untidy lists the pages of segments that waste space or are too many. Indexing them again costs about as much as merging
+// the segments would, and needs no second way to write one.
+func untidy(pages []livePage) []Document {
+	live := map[*segment]int{}
+	for _, p := range pages {
+		live[p.segment] += p.stored().Size
+	}
+	type tier struct {
+		language  string
+		magnitude int
+	}
+	tierOf := func(s *segment) tier { return tier{s.Language, bits.Len(uint(s.Size>>14)) / 3} }
+	peers := map[tier]int{}
+	for s := range live {
+		if s.Size < segmentText/2 {
+			peers[tierOf(s)]++
+		}
+	}
+	var docs []Document
+	for _, p := range pages {
+		s := p.segment
+		if live[s] < s.Size*3/4 || s.Size < segmentText/2 && peers[tierOf(s)] >= maxPerTier {
+			docs = append(docs, p.Document)
+		}
+	}
+	return docs
+}
+
+// add indexes docs into new segments, each of one language.
+func (ix *Index) add(ctx context.Context, docs []Document, load func(string) (page.Content, error)) error {
+	byLanguage := map[string][]Document{}
+	for _, doc := range docs {
+		code := languageCode(doc.Lang)
+		byLanguage[code] = append(byLanguage[code], doc)
+	}
+	var adding sync.Mutex
+	finish := func(b *builder) error {
+		if len(b.Pages) == 0 {
+			return nil
+		}
+		data, err := b.encode()
+		if err != nil {
+			return err
+		}
+		s, err := ix.folder.adopt(data)
+		if err != nil {
+			return err
+		}
+		adding.Lock()
+		defer adding.Unlock()
+		ix.segments = append(ix.segments, s)
+		return nil
+	}
+
+	var workers errgroup.Group
+	workers.SetLimit(min(runtime.GOMAXPROCS(0), maxWorkers))
+	for _, code := range slices.Sorted(maps.Keys(byLanguage)) {
+		docs := byLanguage[code]
+		queue := make(chan Document, len(docs))
+		// Neighbours share words and editions, which makes segments smaller and lets searches skip some.
+		slices.SortFunc(docs, func(a, b Document) int { return cmp.Compare(a.Route, b.Route) })
+		for _, doc := range docs {
+			queue <- doc
+		}
+		close(queue)
+		for range min(1+len(docs)/64, runtime.GOMAXPROCS(0), maxWorkers) {
+			workers.Go(func() error {
+				b := newBuilder(code)
+				for doc := range queue {
+					if ctx.Err() != nil {
+						break
+					}
+					if content, err := load(doc.Route); err == nil {
+						b.add(doc, content)
+					}
+					if b.Size >= segmentText {
+						if err := finish(b); err != nil {
+							return err
+						}
+						b = newBuilder(code)
+					}
+				}
+				return finish(b)
+			})
+		}
+	}
+	return cmp.Or(workers.Wait(), ctx.Err())
+}
+
+// release drops segments that no search can reach any more.
+func (ix *Index) release(unwanted func(*segment) bool) {
+	ix.segments = slices.DeleteFunc(ix.segments, func(s *segment) bool {
+		if !unwanted(s) {
+			return false
+		}
+		s.close()
+		return true
+	})
+}
