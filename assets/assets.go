@@ -28,6 +28,8 @@ var (
 	consoleScript []byte
 	//go:embed console/console.css
 	consoleStyle []byte
+	//go:embed console/console.svg
+	consoleIcon []byte
 	//go:embed console/index.html
 	consolePage []byte
 )
@@ -87,6 +89,7 @@ func Files() map[string]File {
 		"runtime.js":  {ContentType: JavaScript, Body: runtime},
 		"":            {ContentType: "text/html; charset=utf-8", Body: consolePage, Console: true},
 		"console.js":  {ContentType: JavaScript, Body: consoleScript, Console: true},
+		"console.svg": {ContentType: "image/svg+xml", Body: consoleIcon, Console: true},
 		"console.css": {ContentType: "text/css; charset=utf-8", Body: consoleStyle, Console: true},
 	}
 }

@@ -40,6 +40,11 @@ var toolOptions = map[string]toolOption{
 	}},
 }
 
+// wellFormedParam tells a description from the "required" that may follow it, and from an unquoted one.
+func wellFormedParam(args []string) bool {
+	return args[2] != "required" && (len(args) == 3 || args[3] == "required")
+}
+
 func addParam(tool *custom.Tool, args []string) {
 	tool.Params = append(tool.Params, custom.Param{Name: args[0], Type: args[1], Description: args[2], Required: len(args) == 4})
 }
@@ -64,7 +69,7 @@ func parseTool(d *caddyfile.Dispenser) (custom.Tool, error) {
 			return tool, block.Errf("unknown tool option %q; use one of %s", name, strings.Join(slices.Sorted(maps.Keys(toolOptions)), ", "))
 		case seen[name] && !option.repeats:
 			return tool, block.Errf("%s is given twice; keep one", name)
-		case len(args) < option.min || len(args) > option.max || name == "param" && len(args) == 4 && args[3] != "required":
+		case len(args) < option.min || len(args) > option.max || name == "param" && !wellFormedParam(args):
 			return tool, block.Errf("write: %s", strings.TrimSpace(name+" "+option.usage))
 		}
 		seen[name] = true
@@ -79,24 +84,24 @@ func parseTool(d *caddyfile.Dispenser) (custom.Tool, error) {
 	return tool, nil
 }
 
-var (
-	longPlaceholder = regexp.MustCompile(`\{http\.[\w.-]+\}`)
-	nameSeparator   = regexp.MustCompile(`[._]`)
-)
+var longPlaceholder = regexp.MustCompile(`\{http\.[\w.-]+\}`)
 
 // restoreShorthands undoes what the Caddyfile adapter does to {query}, {path}, {host} and the like before we see them.
 // Here they are a tool's parameters, or plain text.
 func restoreShorthands(text string) string {
 	return longPlaceholder.ReplaceAllStringFunc(text, func(long string) string {
-		// Caddy does not export its table, but each shorthand is made of words of its long form: try them on the adapter.
-		words := nameSeparator.Split(strings.Trim(long, "{}"), -1)
+		// Caddy does not export its table, but a shorthand is made from the end of its long form: try those on the adapter.
 		adapter := httpcaddyfile.NewShorthandReplacer()
-		for first := range words {
-			for _, short := range []string{strings.Join(words[first:], "_"), words[first] + "_" + words[len(words)-1]} {
-				segment := caddyfile.Segment{{Text: "{" + short + "}"}}
-				if adapter.ApplyToSegment(&segment); segment[0].Text == long {
-					return "{" + short + "}"
-				}
+		words := strings.Split(strings.Trim(long, "{}"), ".")
+		last := words[len(words)-1]
+		guesses := []string{"orig_" + last, "tls_cipher"}
+		for i := range slices.Backward(words) {
+			guesses = append(guesses, strings.Join(words[i:], "_"), strings.Join(words[i:], "."))
+		}
+		for _, guess := range guesses {
+			segment := caddyfile.Segment{{Text: "{" + guess + "}"}}
+			if adapter.ApplyToSegment(&segment); segment[0].Text == long {
+				return "{" + guess + "}"
 			}
 		}
 		return long

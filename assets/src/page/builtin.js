@@ -5,7 +5,7 @@ import { failure } from "../result.js";
 import { shared } from "../shared.js";
 import { startNavigator } from "./navigator.js";
 import { keepOffers } from "./offers.js";
-import { ask, endpoint } from "./server.js";
+import { callBuiltin } from "./server.js";
 
 /**
  * What assets.Bootstrap writes into the script.
@@ -37,7 +37,7 @@ export function start({ base, prefix, exposedTo, tools }, offerMore) {
      * @param {AbortSignal} signal
      */
     async function run(name, input, signal) {
-      const call = ask(endpoint(base, `call/${name}?page=${encodeURIComponent(navigator.page())}`), input, signal);
+      const call = callBuiltin(base, name, navigator.page(), input, signal);
       const search = name === "search_docs" && shared().searches.at(-1);
       if (search) {
         // The server is asked only to judge the input.

@@ -48,8 +48,9 @@ export function keepOffers(context) {
 
   function reviewNow() {
     scheduled = false;
-    for (const offer of offers.values()) {
-      if (offer.applies?.() === false) withdraw(offer);
+    const taken = formTools();
+    for (const [name, offer] of offers) {
+      if (taken.includes(name) || offer.applies?.() === false) withdraw(offer);
       else if (!offer.held) hold(offer);
     }
   }
@@ -66,6 +67,10 @@ export function keepOffers(context) {
     if (offer?.held?.signal !== options?.signal) withdraw(offer);
     return registerTool.call(context, tool, options);
   };
+  // The same goes for a form, which the browser registers a moment after it appears.
+  new MutationObserver(() => {
+    for (const name of formTools()) withdraw(offers.get(name));
+  }).observe(document, { subtree: true, childList: true, attributeFilter: ["toolname", "tooldescription"] });
   context.addEventListener?.("toolchange", review);
 
   return {
@@ -75,4 +80,9 @@ export function keepOffers(context) {
     },
     review,
   };
+}
+
+/** The names of the page's declarative tools. */
+function formTools() {
+  return [...document.querySelectorAll("form[toolname][tooldescription]")].map((form) => form.getAttribute("toolname") ?? "");
 }

@@ -20,6 +20,17 @@ export function endpoint(base, path) {
 }
 
 /**
+ * @param {string} base
+ * @param {string} name The tool's name without the prefix.
+ * @param {string} page The path of the open page.
+ * @param {object} input
+ * @param {AbortSignal} [signal]
+ */
+export function callBuiltin(base, name, page, input, signal) {
+  return ask(endpoint(base, `call/${name}?page=${encodeURIComponent(page)}`), input, signal);
+}
+
+/**
  * Asks one of our endpoints for JSON: a POST if there is input, or else a GET.
  * @param {string} url
  * @param {unknown} [input]
