@@ -1,45 +1,328 @@
 package nav
 
 import (
+	"cmp"
 	"net/url"
+	"slices"
+	"strings"
+	"unicode"
 
 	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 
+	"github.com/caddywebmcp/caddy-webmcp/internal/href"
 	"github.com/caddywebmcp/caddy-webmcp/internal/route"
 )
 
 // Read returns what doc, served at pageURL, shows of its site's structure. It leaves doc unchanged.
 func Read(doc *html.Node, pageURL *url.URL) Navigation {
-	var n Navigation
-	for e := range doc.Descendants() {
-		switch {
-		case attr(e, "name") == "docsearch:version":
-			n.Version = attr(e, "content")
-		case attr(e, "property") == "og:site_name":
-			n.SiteTitle = attr(e, "content")
-		case attr(e, "rel") == "prev":
-			n.Previous = target(e, pageURL)
-		case attr(e, "rel") == "next":
-			n.Next = target(e, pageURL)
-		}
+	r := &reader{
+		classifier: classifier{},
+		links:      href.NewResolver(doc, pageURL),
+		route:      cmp.Or(pageURL.Path, "/"),
+		metas:      map[string]string{},
 	}
+	r.key = route.Key(r.route)
+	r.walk(doc, place{})
+	n := Navigation{Previous: r.previous.route, Next: r.next.route, Up: r.up.route, Contents: r.contents()}
+	n.Menu, n.Sidebar = r.trees()
+	n.SiteTitle = cmp.Or(r.metas["og:site_name"], r.homeTitle, titleSuffix(r.title), r.metas["application-name"])
+	n.Languages, n.Versions, n.Version = r.languages, r.versions, r.pageVersion()
 	return n
 }
 
-func target(e *html.Node, pageURL *url.URL) string {
-	if u, err := pageURL.Parse(attr(e, "href")); err == nil && u.Host == pageURL.Host {
-		if path, ok := route.Of(u); ok {
-			return path
+// reader gathers a page's navigation in one walk, which notes regions and lists to be read afterwards.
+type reader struct {
+	classifier
+	links      *href.Resolver
+	route, key string
+
+	metas              map[string]string
+	title, homeTitle   string
+	previous, next, up neighbour
+	languages          []Language
+	versions           []string
+	version            string
+
+	regions []region
+	listed  []listing
+	// heading is the last one passed; entryOpen holds from the start of a list entry to its first word.
+	heading   *html.Node
+	entryOpen bool
+	pastTitle bool
+}
+
+// place is what the walk knows of an element's ancestors.
+type place struct {
+	within, parent    traits
+	inMain, inArticle bool
+	listDepth         int
+}
+
+// subtree is what the walk learns of an element's descendants.
+type subtree struct {
+	links      int
+	hasContent bool
+}
+
+func (r *reader) walk(parent *html.Node, at place) (found subtree) {
+	for n := parent.FirstChild; n != nil; n = n.NextSibling {
+		switch n.Type {
+		case html.TextNode:
+			r.entryOpen = r.entryOpen && !strings.ContainsFunc(n.Data, unicode.IsLetter)
+		case html.ElementNode:
+			below := r.element(n, at)
+			found.links += below.links
+			found.hasContent = found.hasContent || below.hasContent
+		}
+	}
+	return found
+}
+
+func (r *reader) element(e *html.Node, at place) subtree {
+	isContent := false
+	switch e.DataAtom {
+	case atom.Script, atom.Style, atom.Svg, atom.Math, atom.Pre, atom.Template:
+		return subtree{}
+	case atom.Html, atom.Head, atom.Body, atom.Code, atom.Em, atom.Strong:
+		return r.walk(e, at)
+	case atom.Span:
+		if only := e.FirstChild; only == nil || only == e.LastChild && only.Type == html.TextNode {
+			return r.walk(e, at) // Most elements are such, and their classes do not matter.
+		}
+	case atom.Title:
+		r.title = cmp.Or(r.title, r.text(e))
+	case atom.Meta:
+		r.metas[strings.ToLower(cmp.Or(attr(e, "name"), attr(e, "property")))] = squeeze(attr(e, "content"))
+	case atom.Link, atom.A:
+		return r.link(e, at)
+	case atom.Ul, atom.Ol, atom.Dl:
+		at.listDepth++
+	case atom.Li, atom.Dt, atom.Tr:
+		r.entryOpen = true
+	case atom.H2, atom.H3:
+		r.heading = e
+	}
+	t := r.traits(e)
+	inContent := at.inArticle || at.inMain && r.pastTitle
+	switch {
+	case e.DataAtom == atom.Main || e.DataAtom == atom.Div && attr(e, "role") == "main":
+		isContent, at.inMain, r.pastTitle = true, true, false
+		at.within = 0
+	case e.DataAtom == atom.Article:
+		isContent, at.inArticle = true, true
+		at.within = 0
+	}
+	regions, listed, headingBefore := len(r.regions), len(r.listed), r.heading
+	inside := at
+	inside.within, inside.parent = at.within|t, t
+	found := r.walk(e, inside)
+	if e.DataAtom == atom.H1 && found.links == 0 && t&clutter == 0 { // A linked h1 is the site's name.
+		isContent, r.pastTitle = true, true
+	}
+	switch {
+	case isContent || found.hasContent:
+		found.hasContent = true
+	case t&clutter != 0:
+		r.regions, r.listed, r.heading = r.regions[:regions], r.listed[:listed], headingBefore
+	case t&(side|bar|menu) != 0 && !inContent && found.links > 0:
+		r.addRegion(region{e, t | at.within&bar, found.links}, regions)
+		r.listed, r.heading = r.listed[:listed], headingBefore
+	}
+	return found
+}
+
+// neighbour is the best link so far to the previous page, the next one or the one above.
+type neighbour struct {
+	route    string
+	evidence evidence
+}
+
+type evidence int
+
+const (
+	byTrail evidence = iota + 1
+	byText
+	byClass
+	byRelation
+)
+
+// link notes what an <a> or a <link> says.
+func (r *reader) link(e *html.Node, at place) subtree {
+	address := strings.TrimSpace(attr(e, "href"))
+	if address == "" && e.DataAtom == atom.A {
+		return r.walk(e, at) // an anchor, which sloppy markup may leave open
+	}
+	opensEntry := r.entryOpen
+	r.entryOpen = false
+	if strings.HasPrefix(address, "#") {
+		return subtree{}
+	}
+	switch direction, strength := r.direction(e, at); direction {
+	case 0:
+		if (opensEntry || standsAlone(e)) && !strings.Contains(address, "#") && attr(e, "accesskey") == "" {
+			r.listed = append(r.listed, listing{e, r.heading, at.listDepth})
+		}
+	case previous:
+		r.offer(&r.previous, address, strength)
+	case next:
+		r.offer(&r.next, address, strength)
+	case up:
+		r.offer(&r.up, address, strength)
+	}
+	if hasRel(e, "home") || strings.EqualFold(attr(e, "accesskey"), "h") {
+		r.homeTitle = cmp.Or(r.homeTitle, squeeze(attr(e, "title")))
+	}
+	if lang := attr(e, "hreflang"); lang != "" && (hasRel(e, "alternate") || at.within&(side|bar|menu) != 0) {
+		r.addLanguage(Language{Lang: lang, Label: languageLabel(e, r.text(e), lang)})
+	}
+	return subtree{links: 1}
+}
+
+// standsAlone reports whether a link has the first line of a block to itself, as in a grid of cards.
+func standsAlone(link *html.Node) bool {
+	isBlank := func(n *html.Node) bool {
+		return n == nil || n.Type == html.TextNode && strings.TrimSpace(n.Data) == ""
+	}
+	switch link.Parent.DataAtom {
+	case atom.P, atom.Div, atom.Article:
+		before, after := link.PrevSibling, link.NextSibling
+		return isBlank(before) && (before == nil || before.PrevSibling == nil) &&
+			(after == nil || after.DataAtom == atom.Br || isBlank(after) && after.NextSibling == nil)
+	}
+	return false
+}
+
+// direction says whether a link leads to the previous page, the next one or the one above, and how surely.
+func (r *reader) direction(e *html.Node, at place) (traits, evidence) {
+	if d := declaredDirection(e); d != 0 || e.DataAtom == atom.Link {
+		return d, byRelation
+	}
+	for _, t := range [...]traits{r.named(attr(e, "class")), at.parent} {
+		if d := t & (previous | next | up); d == previous || d == next || d == up {
+			return d, byClass
+		}
+	}
+	if at.within&trail != 0 {
+		return up, byTrail
+	}
+	// In a menu, "Next" is a version.
+	if text := e.FirstChild; text != nil && text == e.LastChild && len(text.Data) < 24 && at.within&(bar|side) == 0 {
+		switch word := strings.TrimFunc(text.Data, func(r rune) bool { return !unicode.IsLetter(r) }); word {
+		case "Previous", "Prev", "Previous page":
+			return previous, byText
+		case "Next", "Next page":
+			return next, byText
+		}
+	}
+	return 0, 0
+}
+
+func declaredDirection(e *html.Node) traits {
+	switch key := strings.ToLower(attr(e, "accesskey")); {
+	case key == "p" || hasRel(e, "prev") || hasRel(e, "previous"):
+		return previous
+	case key == "n" || hasRel(e, "next"):
+		return next
+	case key == "u" || hasRel(e, "up"):
+		return up
+	}
+	return 0
+}
+
+// offer keeps the first link with the best evidence, or the last of a trail.
+func (r *reader) offer(best *neighbour, address string, strength evidence) {
+	if strength < best.evidence || strength == best.evidence && strength != byTrail {
+		return
+	}
+	if to := r.links.Resolve(address).Route; to != "" && !r.isSelf(to) {
+		*best = neighbour{to, strength}
+	}
+}
+
+func (r *reader) isSelf(path string) bool { return route.Key(path) == r.key }
+
+// titleSuffix returns the part of a <title> that usually names the site: "Page | Site", "Page (Site)".
+func titleSuffix(title string) string {
+	start := 0
+	for _, separator := range []string{" | ", " — ", " – ", " - ", " · ", " :: ", " » ", " • "} {
+		if i := strings.LastIndex(title, separator); i >= 0 {
+			start = max(start, i+len(separator))
+		}
+	}
+	if start > 0 {
+		return title[start:]
+	}
+	if i := strings.LastIndex(title, " ("); i > 0 && strings.HasSuffix(title, ")") {
+		return title[i+2 : len(title)-1]
+	}
+	return ""
+}
+
+// maxText bounds a label, in bytes.
+const maxText = 300
+
+// text returns the words that e shows.
+func (r *reader) text(e *html.Node) string {
+	if only := e.FirstChild; only != nil && only == e.LastChild && only.Type == html.TextNode {
+		return squeeze(only.Data)
+	}
+	var text []byte
+	var add func(*html.Node)
+	add = func(parent *html.Node) {
+		for n := parent.FirstChild; n != nil && len(text) < 16*maxText; n = n.NextSibling {
+			switch {
+			case n.Type == html.TextNode:
+				text = append(text, n.Data...)
+			case n.Type != html.ElementNode || isSilent(n) || r.named(attr(n, "class"))&clutter != 0:
+			case n.DataAtom == atom.A && strings.HasPrefix(attr(n, "href"), "#") && !hasWord(r.text(n)): // a permalink
+			case n.DataAtom == atom.Div || n.DataAtom == atom.P || n.DataAtom == atom.Br:
+				text = append(text, ' ')
+				add(n)
+			default:
+				add(n)
+			}
+		}
+	}
+	add(e)
+	return squeeze(string(text))
+}
+
+func isSilent(e *html.Node) bool {
+	switch e.DataAtom {
+	case atom.Script, atom.Style, atom.Svg, atom.Template, atom.Noscript, atom.Input:
+		return true
+	}
+	return false
+}
+
+func hasWord(text string) bool {
+	return strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
+}
+
+// squeeze puts text on one line of bounded length.
+func squeeze(text string) string {
+	isBlank := func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) || r == '\u200b' }
+	text = strings.TrimFunc(text, isBlank)
+	if strings.Contains(text, "  ") || strings.ContainsFunc(text, func(r rune) bool { return r != ' ' && isBlank(r) }) {
+		text = strings.Join(strings.FieldsFunc(text, isBlank), " ")
+	}
+	if len(text) > maxText {
+		return strings.ToValidUTF8(text[:maxText], "") + "…"
+	}
+	return text
+}
+
+func attr(e *html.Node, name string) string {
+	for i := range e.Attr {
+		if e.Attr[i].Key == name {
+			return e.Attr[i].Val
 		}
 	}
 	return ""
 }
 
-func attr(e *html.Node, name string) string {
-	for _, a := range e.Attr {
-		if a.Key == name {
-			return a.Val
-		}
-	}
-	return ""
+func hasRel(e *html.Node, relation string) bool {
+	rel := attr(e, "rel")
+	return rel != "" && slices.Contains(strings.Fields(strings.ToLower(rel)), relation)
 }

@@ -1,0 +1,149 @@
+package llms
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/caddywebmcp/caddy-webmcp/internal/outline"
+	"github.com/caddywebmcp/caddy-webmcp/internal/page"
+	"github.com/caddywebmcp/caddy-webmcp/internal/route"
+)
+
+// file is one llms.txt, before it is given an origin.
+type file struct {
+	edition outline.Edition
+	dir     string
+	// title and summary are Markdown. site is the title of the edition's first file, in the others.
+	title, summary, site string
+	// first and last name the ends of a file that holds a mere run of entries.
+	first, last string
+	sections    []section
+}
+
+type section struct {
+	heading string
+	entries []entry
+}
+
+// entry is a line of a section. It links to a page or to another file.
+type entry struct {
+	page *page.Summary
+	file *file
+	// text and note are the Markdown for a link to a file.
+	text, note string
+}
+
+// Bounds on what a page may put in a line, in characters.
+const (
+	maxTitle = 150
+	maxNote  = 240
+)
+
+func (e entry) line(origin string) string {
+	text, note, path := e.text, e.note, ""
+	if e.page == nil {
+		path = e.file.dir + "llms.txt"
+	} else {
+		text, path = cmp.Or(plain(e.page.Title, maxTitle), plain(e.page.Route, maxTitle)), route.Twin(e.page.Route)
+		if e.page.Kind == page.Shell {
+			note = "This page has no text until its scripts run."
+		} else if e.page.Description != e.page.Title {
+			note = plain(e.page.Description, maxNote)
+		}
+	}
+	if note != "" {
+		note = ": " + note
+	}
+	return "- [" + text + "](" + address(origin, path) + ")" + note + "\n"
+}
+
+func (f *file) head(partial bool) string {
+	head := "# " + f.title + "\n\n> " + f.summary + "\n"
+	if partial {
+		head += "\nThis listing is partial: the site is still being read. Ask again in a moment for the rest.\n"
+	}
+	return head
+}
+
+func (f *file) index(origin string, partial bool) string {
+	var text strings.Builder
+	text.WriteString(f.head(partial))
+	// Not a link, or tools that follow every link would fetch the whole site twice.
+	fmt.Fprintf(&text, "\nLinks lead to Markdown. The text of all these pages in one file is at `%s`.\n", address(origin, f.dir+"llms-full.txt"))
+	used := map[string]int{}
+	for _, s := range f.sections {
+		// Parsers key sections by their headings.
+		heading := s.heading
+		if used[s.heading]++; used[s.heading] > 1 {
+			heading = fmt.Sprintf("%s (%d)", heading, used[s.heading])
+		}
+		text.WriteString("\n## " + heading + "\n\n")
+		for _, e := range s.entries {
+			text.WriteString(e.line(origin))
+		}
+	}
+	return text.String()
+}
+
+// pages yields the pages of f and of the files of the same edition that they link to.
+func (f *file) pages() iter.Seq[*page.Summary] {
+	return func(yield func(*page.Summary) bool) {
+		for _, s := range f.sections {
+			for _, e := range s.entries {
+				if e.page != nil && !yield(e.page) {
+					return
+				}
+				if e.file != nil && e.file.edition == f.edition {
+					for p := range e.file.pages() {
+						if !yield(p) {
+							return
+						}
+					}
+				}
+			}
+		}
+	}
+}
+
+// length counts as JavaScript does, which is never less than the number of characters.
+func length(text string) (n int) {
+	for _, r := range text {
+		n += utf16.RuneLen(r)
+	}
+	return n
+}
+
+// plain returns Markdown that reads as text, on one line and cut at limit characters.
+func plain(text string, limit int) string {
+	var out strings.Builder
+	text = strings.Join(strings.FieldsFunc(strings.ToValidUTF8(text, ""), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+	var before rune
+	for i, r := range text {
+		if limit--; limit < 0 {
+			return strings.TrimSpace(out.String()) + "…"
+		}
+		after, _ := utf8.DecodeRuneInString(text[i+utf8.RuneLen(r):])
+		switch r {
+		case '\\', '[', ']', '`', '*', '<':
+			out.WriteByte('\\')
+		case '_':
+			if !isWordPart(before) || !isWordPart(after) {
+				out.WriteByte('\\')
+			}
+		case '#', '>':
+			if i == 0 {
+				out.WriteByte('\\')
+			}
+		}
+		out.WriteRune(r)
+		before = r
+	}
+	return out.String()
+}
+
+func isWordPart(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }

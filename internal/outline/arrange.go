@@ -1,0 +1,384 @@
+package outline
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/caddywebmcp/caddy-webmcp/internal/nav"
+	"github.com/caddywebmcp/caddy-webmcp/internal/page"
+	"github.com/caddywebmcp/caddy-webmcp/internal/route"
+)
+
+// maxDepth bounds a book's tree, whatever its pages claim.
+const maxDepth = 24
+
+// arranger gives each page of a book one place in its tree. The evidence, best first, is the sidebars, a menu, next and
+// up links, tables of contents and folders.
+type arranger struct {
+	*site
+	*book
+	listings map[id]listing
+	// nodes has an entry for each page of the book, which is nil until the page is placed.
+	nodes map[id]*node
+	// front is the edition's home page. The pages under it are at the top level.
+	front id
+	// rank orders the pages that no sidebar has, and follows says which entry such a page is to come straight after.
+	rank    map[*node]int
+	follows map[*node]*node
+	groups  map[groupKey]*node
+	// placing holds the pages whose parents are being placed.
+	placing map[id]bool
+}
+
+type groupKey struct {
+	parent   *node
+	text     string
+	isFolder bool
+}
+
+func (s *site) arrange(b *book, navigation func(string) nav.Navigation) {
+	b.tree = newRoot()
+	a := &arranger{site: s, book: b, listings: s.survey(b, navigation), nodes: make(map[id]*node, len(b.pages)),
+		rank: map[*node]int{}, follows: map[*node]*node{}, groups: map[groupKey]*node{}, placing: map[id]bool{}}
+	for _, i := range b.pages {
+		a.nodes[i] = nil
+	}
+	a.front = a.frontPage()
+	a.graftSidebars()
+	if a.nodes[a.front] == nil {
+		a.nodes[a.front] = &node{page: a.front, witness: none, parent: b.tree}
+		b.tree.children = slices.Insert(b.tree.children, 0, a.nodes[a.front])
+	}
+	a.placeChains()
+	a.placeRest()
+	b.tree.walk(func(n *node) {
+		a.sortChildren(n)
+		if n.page != none {
+			b.order = append(b.order, n.page)
+		}
+	})
+	a.setNeighbours()
+}
+
+func (a *arranger) has(i id) bool {
+	_, ok := a.nodes[i]
+	return ok
+}
+
+// frontPage is the home page or else the edition's first page at the shortest path.
+func (a *arranger) frontPage() id {
+	if a.has(a.home) {
+		return a.home
+	}
+	depth := func(i id) int { return strings.Count(strings.TrimSuffix(route.Key(a.sources[i].Route), "/"), "/") }
+	return slices.MinFunc(a.pages, func(x, y id) int { return cmp.Compare(depth(x), depth(y)) })
+}
+
+// graftSidebars copies the sidebars into the tree: first those that the menu leads to, under its labels.
+func (a *arranger) graftSidebars() {
+	grafted := map[*node]bool{}
+	graftOnce := func(parent, sidebar *node) {
+		if sidebar != nil && !grafted[sidebar] {
+			grafted[sidebar] = true
+			a.graft(parent, sidebar.children)
+		}
+	}
+	graftOnce(a.tree, a.sidebarOf[a.front])
+	if len(a.sidebars) > 1 {
+		a.menu.walk(func(entry *node) {
+			if sidebar := a.sidebarOf[entry.page]; sidebar != nil && !grafted[sidebar] {
+				part := &node{text: entry.text, page: none, witness: entry.witness, namesake: &entry.page, parent: a.tree}
+				if !sidebar.leadsTo(entry.page) && a.nodes[entry.page] == nil {
+					part.page, a.nodes[entry.page] = entry.page, part
+				}
+				graftOnce(part, sidebar)
+				a.tree.children = append(a.tree.children, part)
+			}
+		})
+	}
+	for _, sidebar := range a.sidebars {
+		parent := a.tree
+		// A part's sidebar goes under the page that shows it first, if an earlier sidebar has that page.
+		if opener := a.nodes[sidebar.children[0].witness]; opener != nil && opener.page != a.front && opener.depth() < maxDepth {
+			parent = opener
+		}
+		graftOnce(parent, sidebar)
+	}
+	// A menu with submenus is the page tree of a site that has no other.
+	if len(a.sidebars) == 0 && slices.ContainsFunc(a.menu.children, func(n *node) bool { return n.children != nil }) {
+		a.graft(a.tree, a.menu.children)
+	}
+}
+
+func (n *node) leadsTo(i id) (found bool) {
+	n.walk(func(below *node) { found = found || below.page == i })
+	return found
+}
+
+func (n *node) depth() (depth int) {
+	for ; n.parent != nil; n = n.parent {
+		depth++
+	}
+	return depth
+}
+
+// graft copies the entries that lead to pages of this book that have no place yet.
+func (a *arranger) graft(parent *node, entries []*node) {
+	for _, entry := range entries {
+		placed, isOurs := a.nodes[entry.page]
+		switch {
+		case entry.link == "":
+			group := &node{text: entry.text, page: none, witness: entry.witness, parent: parent}
+			if a.graft(group, entry.children); group.children != nil {
+				parent.children = append(parent.children, group)
+			}
+		case !isOurs:
+			a.graft(parent, entry.children)
+		case placed != nil && placed.page != a.front && placed.depth() < maxDepth:
+			a.graft(placed, entry.children)
+		case placed != nil:
+			a.graft(parent, entry.children)
+		default:
+			n := &node{text: entry.text, page: entry.page, witness: entry.witness, parent: parent}
+			a.nodes[entry.page], parent.children = n, append(parent.children, n)
+			a.graft(n, entry.children)
+		}
+	}
+}
+
+// placeChains places the pages that next links join, in that order.
+func (a *arranger) placeChains() {
+	next, hasPrevious := map[id]id{}, map[id]bool{}
+	join := func(from, to id) {
+		if _, taken := next[from]; !taken && !hasPrevious[to] && from != to && a.has(from) && a.has(to) {
+			next[from], hasPrevious[to] = to, true
+		}
+	}
+	// Links that agree come first: Texinfo's "next" skips a page's children, and stray pages point into the chain.
+	for _, i := range a.pages {
+		if to := a.resolve(a.sources[i].Digest.Next); to != none && a.resolve(a.sources[to].Digest.Previous) == i {
+			join(i, to)
+		}
+	}
+	for _, i := range a.pages {
+		join(i, a.resolve(a.sources[i].Digest.Next))
+	}
+	for _, i := range a.pages {
+		join(a.resolve(a.sources[i].Digest.Previous), i)
+	}
+	walked := map[id]bool{}
+	walk := func(i id) {
+		if _, isChained := next[i]; !isChained {
+			return
+		}
+		var before *node
+		for ok := true; ok && !walked[i]; i, ok = next[i] {
+			walked[i] = true
+			if a.nodes[i] == nil {
+				a.placeAfter(i, before)
+			}
+			before = a.nodes[i]
+		}
+	}
+	for _, i := range append([]id{a.front}, a.pages...) {
+		if !hasPrevious[i] {
+			walk(i)
+		}
+	}
+	for _, i := range a.pages { // rings
+		walk(i)
+	}
+}
+
+// placeAfter places a page of a chain so that it is read after before, which is nil at the chain's head.
+func (a *arranger) placeAfter(i id, before *node) {
+	parent, l := a.resolve(a.sources[i].Digest.Up), a.listings[i]
+	if !a.has(parent) && l.weight > 0 && before != nil {
+		for above := before; above != nil && !a.has(parent); above = above.parent {
+			if above.page != none && (above.page == l.above || l.above == none && l.weight > 1 && above.page == l.lister) {
+				parent = above.page
+			}
+		}
+	}
+	switch under := a.under(parent, i); {
+	case before == nil:
+		a.add(under, i, len(a.rank))
+	case under != a.tree || a.rank[before] > 0 || before.page == a.front:
+		if a.add(under, i, len(a.rank)); before.parent == under && a.rank[before] == 0 && before.page != a.front {
+			a.follows[a.nodes[i]] = before
+		} else if anchor := a.follows[before]; anchor != nil && !a.has(parent) {
+			a.move(a.nodes[i], anchor)
+		}
+	default: // The sidebar has the page before, and lacks this one.
+		a.add(a.tree, i, len(a.rank))
+		a.move(a.nodes[i], before)
+	}
+}
+
+// move makes n, the last child of its parent, the sibling that follows anchor.
+func (a *arranger) move(n, anchor *node) {
+	n.parent.children = n.parent.children[:len(n.parent.children)-1]
+	n.parent, anchor.parent.children, a.follows[n] = anchor.parent, append(anchor.parent.children, n), anchor
+}
+
+// under returns the node for the children of the page parent, placing that first if need be.
+func (a *arranger) under(parent, child id) *node {
+	if !a.has(parent) || parent == a.front || a.placing[parent] || parent == child || len(a.placing) >= maxDepth {
+		return a.tree
+	}
+	if a.nodes[parent] == nil {
+		a.placing[child] = true
+		a.place(parent)
+		delete(a.placing, child)
+	}
+	if a.nodes[parent].depth() >= maxDepth {
+		return a.nodes[parent].parent
+	}
+	return a.nodes[parent]
+}
+
+func (a *arranger) add(parent *node, i id, rank int) {
+	n := &node{page: i, witness: none, parent: parent}
+	a.nodes[i], a.rank[n], parent.children = n, rank+1, append(parent.children, n)
+}
+
+// placeRest places the pages that are in no sidebar and no chain.
+func (a *arranger) placeRest() {
+	for _, i := range a.pages {
+		if a.nodes[i] == nil {
+			a.place(i)
+		}
+	}
+}
+
+// Among siblings, chained pages come first, then listed ones, then the others.
+const (
+	listedRank   = 1 << 28
+	unlistedRank = 1 << 29
+)
+
+func (a *arranger) place(i id) {
+	p, l := &a.sources[i], a.listings[i]
+	up := a.resolve(p.Digest.Up)
+	if l.weight > 0 && a.has(l.lister) && (!a.has(up) || up == a.front || up == l.lister || up == l.above) {
+		var parent *node
+		if a.has(l.above) {
+			parent = a.under(l.above, i)
+		} else if parent = a.under(l.lister, i); l.heading != "" && !a.hasSidebarAt(parent) {
+			parent = a.group(groupKey{parent: parent, text: l.heading}, l.lister, listedRank+l.position)
+		}
+		a.add(parent, i, listedRank+l.position)
+		return
+	}
+	rank := unlistedRank + int(i)
+	if a.has(up) && up != a.front {
+		a.add(a.under(up, i), i, rank)
+		return
+	}
+	// The nearest index page above it, or else its first folder that the front page is not in.
+	var outermost string
+	folders := slices.Collect(a.foldersOf(parentFolder(p.Route)))
+	for _, folder := range slices.Backward(folders) {
+		if strings.HasPrefix(route.Key(a.sources[a.front].Route)+"/", folder) {
+			break
+		}
+		if index := a.resolve(folder); a.has(index) && index != i && index != a.front {
+			a.add(a.under(index, i), i, rank)
+			return
+		}
+		outermost = folder
+	}
+	parent := a.tree
+	for _, folder := range folders {
+		if outermost != "" && len(folder) >= len(outermost) && parent.depth() < maxDepth {
+			parent = a.group(groupKey{parent, folder[len(parentFolder(folder)) : len(folder)-1], true}, none, rank)
+		}
+	}
+	a.add(parent, i, rank)
+}
+
+// hasSidebarAt reports whether a sidebar has arranged n's children, so that a page's headings would only confuse them.
+func (a *arranger) hasSidebarAt(n *node) bool { return n == a.tree && len(a.sidebars) > 0 }
+
+func (a *arranger) group(key groupKey, witness id, rank int) *node {
+	n := a.groups[key]
+	if n == nil {
+		n = &node{text: key.text, page: none, witness: witness, parent: key.parent}
+		a.groups[key], a.rank[n], key.parent.children = n, rank+1, append(key.parent.children, n)
+	}
+	a.rank[n] = min(a.rank[n], rank+1)
+	return n
+}
+
+func (a *arranger) sortChildren(n *node) {
+	if len(n.children) < 2 {
+		return
+	}
+	slices.SortStableFunc(n.children, func(x, y *node) int { return cmp.Compare(a.rank[x], a.rank[y]) })
+	after := map[*node][]*node{}
+	rest := slices.DeleteFunc(slices.Clone(n.children), func(child *node) bool {
+		anchor := a.follows[child]
+		if anchor != nil {
+			after[anchor] = append(after[anchor], child)
+		}
+		return anchor != nil
+	})
+	n.children = n.children[:0]
+	for _, child := range rest {
+		n.children = append(append(n.children, child), after[child]...)
+	}
+}
+
+// setNeighbours takes a page's own links or, where few pages have any, the reading order.
+func (a *arranger) setNeighbours() {
+	isLinked := func(i id) bool { return a.sources[i].Digest.Previous != "" || a.sources[i].Digest.Next != "" }
+	linked := 0
+	for _, i := range a.order {
+		if isLinked(i) {
+			linked++
+		}
+	}
+	for at, i := range a.order {
+		switch p := &a.sources[i]; {
+		case p.editions[0] != a.Edition:
+		case isLinked(i):
+			other := func(path string) id {
+				if to := a.resolve(path); to != i {
+					return to
+				}
+				return none
+			}
+			p.previous, p.next = other(p.Digest.Previous), other(p.Digest.Next)
+		case 2*linked < len(a.order):
+			if at > 0 {
+				p.previous = a.order[at-1]
+			}
+			if at+1 < len(a.order) {
+				p.next = a.order[at+1]
+			}
+		}
+	}
+}
+
+// Branch is a page, or a group with no page of its own, and all that lies under it.
+type Branch struct {
+	Text     string
+	Page     *page.Summary
+	Branches []Branch
+}
+
+// Tree returns each of an edition's pages once, in reading order. No group in it is empty.
+func (o *Outline) Tree(e Edition) []Branch { return o.branches(o.book(e).tree.children) }
+
+func (o *Outline) branches(nodes []*node) (branches []Branch) {
+	for _, n := range nodes {
+		below := o.branches(n.children)
+		if text, ok := o.label(n); !ok {
+			branches = append(branches, below...)
+		} else if n.page != none || below != nil {
+			branches = append(branches, Branch{text, o.summary(n.page), below})
+		}
+	}
+	return branches
+}

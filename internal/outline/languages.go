@@ -1,0 +1,131 @@
+package outline
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/language/display"
+
+	"github.com/caddywebmcp/caddy-webmcp/internal/nav"
+)
+
+// Locale is a language that the site is published in.
+type Locale struct {
+	Lang  string `json:"lang"`
+	Label string `json:"label"`
+}
+
+// choices is what the site's switchers offer.
+type choices struct {
+	// labels has an entry, perhaps empty, for each offered language, by lower-case tag.
+	labels   map[string]string
+	versions []string
+}
+
+// choiceSamples is how many pages of each language and version are asked for their switchers.
+const choiceSamples = 3
+
+func (s *site) readChoices(navigation func(string) nav.Navigation) choices {
+	offered, asked := choices{labels: map[string]string{}}, map[Edition]int{}
+	for _, p := range s.listed {
+		edition := Edition{p.Lang, p.Version}
+		if asked[edition]++; asked[edition] > choiceSamples {
+			continue
+		}
+		n := navigation(p.Route)
+		if len(n.Versions) > len(offered.versions) {
+			offered.versions = n.Versions
+		}
+		for _, l := range n.Languages {
+			if to := s.lookUp(l.Route); l.Lang == "" && to != none {
+				l.Lang = s.sources[to].Lang
+			}
+			tag := normal(l.Lang)
+			offered.labels[tag] = cmp.Or(offered.labels[tag], l.Label)
+		}
+	}
+	return offered
+}
+
+func normal(tag string) string { return strings.ReplaceAll(strings.ToLower(tag), "_", "-") }
+
+func primary(tag string) string {
+	first, _, _ := strings.Cut(normal(tag), "-")
+	return first
+}
+
+// isLanguageName reports whether a part of a path, such as "pt_BR" or "zh", stands for lang.
+func isLanguageName(name, lang string) bool {
+	return len(name) <= len("zh-hant-tw") && primary(name) == primary(lang) && !strings.Contains(name, ".")
+}
+
+// namesLanguage reports whether path has lang as a folder or, as in "ch01.zh-cn.html", in its file's name.
+func (s *site) namesLanguage(path, lang string) bool {
+	for name := range strings.FieldsFuncSeq(strings.TrimPrefix(path, s.base), func(r rune) bool { return r == '/' || r == '.' }) {
+		if isLanguageName(name, lang) {
+			return true
+		}
+	}
+	return false
+}
+
+// tagUse is the evidence that a language tag is a locale of the site.
+type tagUse struct {
+	spellings    map[string]int
+	pages, named int
+	isOffered    bool
+}
+
+func (u *tagUse) hasFolder() bool { return 2*u.named > u.pages }
+
+// minLocale is the fewest pages that make a locale with no other evidence.
+const minLocale = 3
+
+// settleLocales decides which tags are locales, and which locale each of the others counts as.
+func (s *site) settleLocales(offered choices) {
+	uses, total := map[string]*tagUse{}, 0
+	for _, p := range s.listed {
+		tag := normal(p.Lang)
+		if uses[tag] == nil {
+			_, isOffered := offered.labels[tag]
+			uses[tag] = &tagUse{spellings: map[string]int{}, isOffered: isOffered}
+		}
+		uses[tag].spellings[p.Lang]++
+		uses[tag].pages++
+		total++
+		if s.namesLanguage(p.Route, p.Lang) {
+			uses[tag].named++
+		}
+	}
+	s.folded = map[string]string{}
+	for _, tag := range slices.SortedFunc(maps.Keys(uses), func(a, b string) int {
+		return cmp.Or(cmp.Compare(uses[b].pages, uses[a].pages), cmp.Compare(a, b))
+	}) {
+		use, isLocale := uses[tag], false
+		kin := slices.IndexFunc(s.locales, func(l Locale) bool { return primary(l.Lang) == primary(tag) })
+		if kin >= 0 {
+			other := uses[normal(s.locales[kin].Lang)]
+			isLocale = use.isOffered && other.isOffered || use.hasFolder() && use.pages >= minLocale ||
+				other.hasFolder() && use.pages >= minLocale && 3*use.pages >= other.pages
+		} else {
+			isLocale = s.locales == nil || use.isOffered || use.hasFolder() || use.pages >= minLocale && 10*use.pages >= total
+		}
+		if !isLocale {
+			s.folded[tag] = s.locales[max(kin, 0)].Lang
+			continue
+		}
+		s.folded[tag], _ = commonest(use.spellings)
+		s.locales = append(s.locales, Locale{s.folded[tag], cmp.Or(offered.labels[tag], nativeName(tag))})
+	}
+}
+
+func nativeName(tag string) string {
+	parsed, err := language.Parse(tag)
+	if err != nil {
+		return tag
+	}
+	return cmp.Or(display.Self.Name(parsed), tag)
+}

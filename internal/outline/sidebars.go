@@ -1,0 +1,238 @@
+package outline
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/caddywebmcp/caddy-webmcp/internal/nav"
+	"github.com/caddywebmcp/caddy-webmcp/internal/route"
+)
+
+// node is an entry of a sidebar, a menu or a book's tree.
+type node struct {
+	text string
+	// link is as the page gave it, and page is the listed page that it leads to.
+	link string
+	page id
+	// witness is the page that text was read from, or none.
+	witness id
+	// namesake is set for a group that is named after a link to a page.
+	namesake *id
+	parent   *node
+	children []*node
+}
+
+func newRoot() *node { return &node{page: none, witness: none} }
+
+func isExternal(link string) bool { return link != "" && link[0] != '/' }
+
+// routeOf undoes [route.Link].
+func routeOf(link string) string {
+	path, _, _ := strings.Cut(link, "#")
+	if decoded, err := url.PathUnescape(path); err == nil {
+		return decoded
+	}
+	return path
+}
+
+// signature is what tells an entry from its siblings, however its link is spelt.
+type signature struct{ text, key string }
+
+func sign(text, link string) signature {
+	if link == "" {
+		return signature{text: text}
+	}
+	return signature{text, route.Key(link)}
+}
+
+// merge adds to n's children what items shows and they lack, keeping the order of both.
+func (n *node) merge(items []nav.Item, witness id) {
+	// Most pages show what is already there, in the same order.
+	same := 0
+	for same < min(len(items), len(n.children)) && n.children[same].text == items[same].Text &&
+		(n.children[same].link == items[same].Link || sign("", n.children[same].link) == sign("", items[same].Link)) {
+		n.children[same].merge(items[same].Items, witness)
+		same++
+	}
+	if same == len(items) {
+		return
+	}
+	known := make(map[signature]*node, len(n.children))
+	for _, child := range slices.Backward(n.children) {
+		known[sign(child.text, child.link)] = child
+	}
+	var last *node
+	if same > 0 {
+		last = n.children[same-1]
+	}
+	after := map[*node][]*node{}
+	for _, item := range items[same:] {
+		child := known[sign(item.Text, item.Link)]
+		if child != nil {
+			last = child
+		} else {
+			child = &node{text: item.Text, link: item.Link, page: none, witness: witness}
+			after[last] = append(after[last], child)
+		}
+		child.merge(item.Items, witness)
+	}
+	merged := after[nil]
+	for _, child := range n.children {
+		merged = append(append(merged, child), after[child]...)
+	}
+	n.children = merged
+}
+
+// sidebarSet merges what pages show of each of an edition's sidebars.
+type sidebarSet struct {
+	sidebars []*node
+	// holder is the last sidebar to have each entry at its top level.
+	holder map[signature]*node
+}
+
+// add returns the sidebar that items is a view of: the one that has most of its top level, or a new one.
+func (set *sidebarSet) add(items []nav.Item, witness id) *node {
+	votes, sidebar := map[*node]int{}, (*node)(nil)
+	// The first entries are enough to tell, and a flat sidebar may have thousands.
+	top := items[:min(len(items), 16)]
+	for _, item := range top {
+		if holder := set.holder[topSignature(item)]; holder != nil {
+			if votes[holder]++; 2*votes[holder] > len(top) {
+				sidebar = holder
+			}
+		}
+	}
+	if sidebar == nil {
+		sidebar = newRoot()
+		set.sidebars = append(set.sidebars, sidebar)
+	}
+	for _, item := range top {
+		set.holder[topSignature(item)] = sidebar
+	}
+	sidebar.merge(items, witness)
+	return sidebar
+}
+
+// topSignature adds to a mere label the folder of its first page, since each part of a site may have its "Overview".
+func topSignature(item nav.Item) signature {
+	first := item
+	for first.Link == "" && len(first.Items) > 0 {
+		first = first.Items[0]
+	}
+	if item.Link != "" || first.Link == "" {
+		return sign(item.Text, item.Link)
+	}
+	return signature{item.Text, parentFolder(first.Link)}
+}
+
+// parentFolder returns the folder that holds the page at path; for an index page, the one that holds its folder.
+func parentFolder(path string) string {
+	key := route.Key(path)
+	return key[:strings.LastIndexByte(key, '/')+1]
+}
+
+// link finds the pages that the entries below n lead to.
+func (s *site) link(n *node) {
+	for _, child := range n.children {
+		// Without scripts, a group that has no page of its own links to its first page.
+		for first := child; len(first.children) > 0 && child.link != ""; {
+			if first = first.children[0]; sign("", first.link) == sign("", child.link) {
+				child.link = ""
+			}
+		}
+		if child.link != "" && !isExternal(child.link) {
+			child.page = s.resolve(routeOf(child.link))
+		}
+		s.link(child)
+	}
+}
+
+// items returns what may be shown of nodes. The children of an entry that may not be shown take its place.
+func (o *Outline) items(nodes []*node, expands func(*node) bool) []nav.Item {
+	items := []nav.Item{}
+	for _, n := range nodes {
+		var below []nav.Item
+		text, ok := o.label(n)
+		if len(n.children) > 0 && (!ok || n.page == none || expands(n)) {
+			below = o.items(n.children, expands)
+		}
+		if len(below) == 0 {
+			below = nil
+		}
+		switch {
+		case !ok:
+			items = append(items, below...)
+		case n.page != none:
+			_, fragment, _ := strings.Cut(n.link, "#")
+			items = append(items, nav.Item{Text: text, Link: route.Link(o.sources[n.page].Route, routeOf(fragment)), Items: below})
+		case n.link != "" || below != nil:
+			items = append(items, nav.Item{Text: text, Link: n.link, Items: below})
+		}
+	}
+	return items
+}
+
+// label returns the text of an entry, and false if it would tell of a page that is not listed.
+func (o *Outline) label(n *node) (string, bool) {
+	isWitnessed := n.witness == none || !o.hidden[n.witness]
+	if n.page == none {
+		return n.text, isWitnessed && (n.namesake == nil || !o.hidden[*n.namesake]) && (n.link == "" || isExternal(n.link))
+	}
+	if !isWitnessed || n.text == "" {
+		return o.sources[n.page].Title, !o.hidden[n.page]
+	}
+	return n.text, !o.hidden[n.page]
+}
+
+func always(*node) bool { return true }
+
+func (s *site) book(e Edition) *book {
+	if i := slices.IndexFunc(s.books, func(b *book) bool { return b.Edition == e }); i >= 0 {
+		return s.books[i]
+	}
+	return &book{tree: newRoot(), menu: newRoot()}
+}
+
+// Menu returns the bar that leads to an edition's main parts. It is never nil.
+func (o *Outline) Menu(e Edition) []nav.Item { return o.items(o.book(e).menu.children, always) }
+
+// Sidebar returns the whole of the sidebar that the page at openPath shows a part of, or else its edition's first. For
+// a site without one, it is the top of the page tree, opened down to that page. It is never nil.
+func (o *Outline) Sidebar(openPath string) []nav.Item {
+	e, _ := o.Edition(openPath, "", "")
+	b, open := o.book(e), o.find(openPath)
+	if sidebar := b.sidebarOf[open]; sidebar != nil {
+		return o.items(sidebar.children, always)
+	}
+	if len(b.sidebars) > 0 {
+		return o.items(b.sidebars[0].children, always)
+	}
+	trail := map[*node]bool{}
+	b.tree.walk(func(n *node) {
+		for above := n; n.page == open && open != none && above != nil; above = above.parent {
+			trail[above] = true
+		}
+	})
+	return shorten(o.items(b.tree.children, func(n *node) bool { return trail[n] }), new(maxMadeSidebar))
+}
+
+// maxMadeSidebar bounds the entries of a sidebar that we make, which for a flat site would be all its pages.
+const maxMadeSidebar = 300
+
+func shorten(items []nav.Item, room *int) []nav.Item {
+	items = items[:min(len(items), max(*room, 1))]
+	*room -= len(items)
+	for i := range items {
+		items[i].Items = shorten(items[i].Items, room)
+	}
+	return items
+}
+
+// walk visits n and all below it, parents first.
+func (n *node) walk(visit func(*node)) {
+	visit(n)
+	for _, child := range n.children {
+		child.walk(visit)
+	}
+}
