@@ -1,61 +1,92 @@
 package page
 
 import (
-	"bytes"
+	"errors"
 	"fmt"
 	"net/url"
-	"slices"
 	"strings"
 
 	"github.com/andybalholm/cascadia"
-	"github.com/zeebo/xxh3"
-	"golang.org/x/net/html"
-	"golang.org/x/net/html/atom"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/href"
 	"github.com/caddywebmcp/caddy-webmcp/internal/nav"
+	"github.com/caddywebmcp/caddy-webmcp/internal/page/extract"
+	"github.com/caddywebmcp/caddy-webmcp/internal/page/markdown"
+	"github.com/caddywebmcp/caddy-webmcp/internal/route"
+)
+
+// The limits of conversion.
+const (
+	// MaxSize is the size in bytes of the largest document, and of the largest Markdown.
+	MaxSize = markdown.MaxSize
+	// MaxColumns is the width of the widest table, spans included.
+	MaxColumns = 1000
+)
+
+// The errors of a document that is past a limit.
+var (
+	ErrTooLarge = errors.New("the page, or its Markdown, is larger than 32 MiB")
+	ErrTooDeep  = errors.New("the page nests elements more than 512 deep")
+	ErrTooWide  = errors.New("the page has a table of more than 1000 columns")
 )
 
 // Converter turns documents into pages. It is safe for concurrent use.
-type Converter struct{}
+type Converter struct {
+	content, ignore cascadia.SelectorGroup
+}
 
-// NewConverter returns a converter. Its arguments are CSS selectors and may be empty.
+// NewConverter returns a converter that takes what the CSS selector content matches as a page's content, and leaves
+// out what the selectors in ignore match. With no content selector, or on a page where it matches nothing, the
+// content is detected.
 func NewConverter(content string, ignore []string) (*Converter, error) {
-	for _, s := range append([]string{content}, ignore...) {
-		if _, err := cascadia.ParseGroup(s); s != "" && err != nil {
-			return nil, fmt.Errorf("%q is not a CSS selector: %w", s, err)
+	var c Converter
+	if content != "" {
+		group, err := parseSelector("content", content)
+		if err != nil {
+			return nil, err
 		}
+		c.content = group
 	}
-	return &Converter{}, nil
+	for _, selector := range ignore {
+		group, err := parseSelector("ignore", selector)
+		if err != nil {
+			return nil, err
+		}
+		c.ignore = append(c.ignore, group...)
+	}
+	return &c, nil
+}
+
+func parseSelector(option, selector string) (cascadia.SelectorGroup, error) {
+	group, err := cascadia.ParseGroup(selector)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %q is not a CSS selector such as \"main\" or \"div.body\": %w", option, selector, err)
+	}
+	return group, nil
 }
 
 // Convert reads the HTML document that was served at pageURL.
 func (c *Converter) Convert(body []byte, contentType string, pageURL *url.URL) (*Page, error) {
-	doc, err := html.Parse(bytes.NewReader(body))
+	doc, err := parse(body, contentType)
 	if err != nil {
 		return nil, err
 	}
-	p := &Page{Summary: Summary{Route: pageURL.Path, Lang: "en", Kind: Article}, Navigation: nav.Read(doc, pageURL)}
+	p := &Page{Navigation: nav.Read(doc, pageURL)}
+	p.Route, _ = route.Of(pageURL)
 	links := href.NewResolver(doc, pageURL)
-	var text strings.Builder
-	for n := range doc.Descendants() {
-		switch {
-		case n.Type != html.TextNode:
-			for _, a := range n.Attr {
-				if n.DataAtom == atom.A && a.Key == "href" {
-					if r := links.Resolve(a.Val).Route; r != "" && !slices.Contains(p.Links, r) {
-						p.Links = append(p.Links, r)
-					}
-				}
-			}
-		case n.Parent.DataAtom == atom.Title:
-			p.Title = n.Data
-		case n.Parent.DataAtom != atom.Script && n.Parent.DataAtom != atom.Style:
-			text.WriteString(n.Data + " ")
-		}
+	found := survey(doc, links)
+	content := extract.Extract(doc, extract.Options{
+		Content: c.content, Ignore: c.ignore,
+		Title: found.title, SiteTitle: p.Navigation.SiteTitle,
+		Route: p.Route, Links: links,
+	})
+	lead, err := p.render(content, links)
+	if err != nil {
+		return nil, err
 	}
-	p.Markdown = "# " + p.Title + "\n\n" + text.String() + "\n"
-	p.Sections = []Section{{Heading: Heading{Text: p.Title, Depth: 1}, Text: text.String()}}
-	p.Fingerprint = xxh3.HashString(p.Markdown)
+	p.Links = found.links
+	p.Extraction = Extraction{content.Element, content.Reason}
+	p.summarize(found, content, lead, links)
+	p.Route = strings.Clone(p.Route)
 	return p, nil
 }

@@ -19,7 +19,7 @@ type Page struct {
 }
 
 // Format is the version of this package's output. It goes up whenever a document would give another Page than before.
-const Format = 1
+const Format = 2
 
 // Extraction explains the choice of a page's content to a person.
 type Extraction struct {
@@ -33,6 +33,8 @@ type Summary struct {
 	Route       string
 	Title       string
 	Description string
+	// Lead is the page's first sentences. It can stand in for a Description that turns out to be the whole site's.
+	Lead string
 	// Lang is a BCP 47 tag; never empty.
 	Lang string
 	// Version is empty if the page names none.

@@ -1,0 +1,244 @@
+package page
+
+import (
+	"bytes"
+	"strconv"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/caddywebmcp/caddy-webmcp/internal/page/dom"
+	"github.com/caddywebmcp/caddy-webmcp/internal/page/markdown"
+)
+
+// block writes any element that has no inline meaning.
+func (r *renderer) block(n *html.Node) {
+	switch {
+	case !dom.IsBlock(n):
+		r.children(n)
+		return
+	case r.inHeading:
+		r.Space()
+		if r.children(n); n.DataAtom == dom.Fence {
+			r.Text(n.Data)
+		}
+		r.Space()
+		return
+	}
+	r.EndParagraph()
+	switch n.DataAtom {
+	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
+		r.heading(n, min(6, max(2, dom.Rank(n)+r.shift)))
+	case atom.P, atom.Div:
+		r.paragraph(n)
+	case atom.Ul, atom.Ol, atom.Menu, atom.Dir:
+		r.list(n)
+	case atom.Dl:
+		var state definitions
+		r.definitions(n, &state)
+		r.closeDefinition(&state)
+	case atom.Table:
+		r.table(n)
+	case atom.Blockquote:
+		r.OpenQuote("")
+		r.contained(n)
+	case dom.Callout:
+		r.OpenQuote(n.Data)
+		r.contained(n)
+	case dom.Note:
+		r.OpenNote(n.Data)
+		r.contained(n)
+	case dom.Fence:
+		r.Fence(n.Data, dom.Attr(n, "lang"), dom.Attr(n, "title"))
+	case dom.BlockFormula:
+		r.Formula(n.Data, "$$")
+	case atom.Iframe, atom.Frame:
+		r.embed(n)
+	case atom.Hr:
+		r.Rule()
+	default:
+		r.children(n)
+	}
+	r.EndParagraph()
+}
+
+func (r *renderer) contained(n *html.Node) {
+	r.nested++
+	r.children(n)
+	r.nested--
+	r.Close()
+}
+
+// leadReach is how far into a page, in bytes of text, a paragraph can still describe it.
+const leadReach = 5000
+
+// paragraph writes n, and keeps it if it describes the page better than any before it.
+func (r *renderer) paragraph(n *html.Node) {
+	start, linked, blocks := len(r.Plain()), r.linked, len(r.Markdown())
+	r.children(n)
+	// A div counts only if it holds no other block.
+	if r.leadRank == 3 || start > leadReach && r.leadRank > 0 || len(r.Markdown()) > blocks || len(r.Plain()) <= start {
+		return
+	}
+	text := bytes.TrimSpace(r.Plain()[start:])
+	rank := leadRank(text, r.linked-linked)
+	if rank == 2 && r.nested == 0 && !r.InCell() {
+		rank = 3
+	}
+	if rank > r.leadRank {
+		r.lead, r.leadRank = string(text), rank
+	}
+}
+
+func (r *renderer) heading(n *html.Node, depth int) {
+	if r.InCell() {
+		r.styled(n, markdown.Bold)
+		return
+	}
+	outer := r.Style
+	r.Style.Marks, r.inHeading = 0, true
+	r.children(n)
+	r.Style, r.inHeading = outer, false
+	if depth > 1 || dom.Text(n) != "" {
+		r.endHeading(n, depth)
+	}
+}
+
+func (r *renderer) endHeading(n *html.Node, depth int) {
+	if text, offset := r.EndHeading(depth); text != "" {
+		r.addSection(Heading{ID: dom.Anchor(n), Text: text, Depth: depth}, offset, len(r.Plain()))
+	}
+}
+
+func (r *renderer) list(n *html.Node) {
+	number, err := strconv.Atoi(dom.Attr(n, "start"))
+	if err != nil {
+		number = 1
+	}
+	var list markdown.List
+	for c := n.FirstChild; c != nil && !r.stopped(); c = c.NextSibling {
+		if c.DataAtom != atom.Li {
+			r.stray(c)
+			continue
+		}
+		marker := "- "
+		if n.DataAtom == atom.Ol {
+			if value, err := strconv.Atoi(dom.Attr(c, "value")); err == nil {
+				number = value
+			}
+			marker = strconv.Itoa(min(max(number, 0), 999_999_999)) + ". "
+			number++
+		}
+		if holdsSection(c) {
+			r.EndParagraph()
+			r.children(c)
+			continue
+		}
+		r.OpenItem(&list, marker)
+		r.nested++
+		r.noteItem(c)
+		r.children(c)
+		// Sloppy markup puts a sublist after its item rather than in it.
+		for next := nextElement(c); next != nil && (next.DataAtom == atom.Ul || next.DataAtom == atom.Ol); next = nextElement(c) {
+			c = next
+			r.block(c)
+		}
+		r.nested--
+		r.CloseItem(&list)
+	}
+}
+
+// stray writes one node that lies in a list but in none of its items.
+func (r *renderer) stray(n *html.Node) {
+	if n.Type == html.TextNode {
+		r.Text(n.Data)
+	} else if n != r.title {
+		r.element(n)
+	}
+}
+
+// nextElement returns the element after n, unless text comes between.
+func nextElement(n *html.Node) *html.Node {
+	for n = n.NextSibling; n != nil && !dom.Shows(n); n = n.NextSibling {
+		if n.Type == html.ElementNode {
+			return n
+		}
+	}
+	return nil
+}
+
+// holdsSection reports whether an unordered list's item is only a wrapper for a section of the page.
+func holdsSection(item *html.Node) bool {
+	return item.Parent.DataAtom == atom.Ul && around(dom.FirstShown(item), item, func(n *html.Node) bool { return dom.Rank(n) > 0 }) != nil
+}
+
+// definitions is the state of a definition list, which is written as a list with an item for each group of terms.
+type definitions struct {
+	markdown.List
+	open, defined bool
+}
+
+func (r *renderer) definitions(n *html.Node, state *definitions) {
+	for c := n.FirstChild; c != nil && !r.stopped(); c = c.NextSibling {
+		switch c.DataAtom {
+		case atom.Div:
+			r.EndParagraph()
+			r.definitions(c, state)
+			r.EndParagraph()
+		case atom.Dt:
+			if state.defined {
+				r.closeDefinition(state)
+			}
+			isEntry := !hasDefinition(c)
+			if state.open && !isEntry {
+				r.Break()
+			} else {
+				r.closeDefinition(state)
+				r.OpenItem(&state.List, "- ")
+				state.open = true
+				r.nested++
+			}
+			r.term(c, isEntry)
+			state.defined = isEntry
+		case atom.Dd:
+			state.defined = true
+			r.block(c)
+		default:
+			r.stray(c)
+		}
+	}
+}
+
+func (r *renderer) closeDefinition(state *definitions) {
+	if state.open {
+		r.nested--
+		r.CloseItem(&state.List)
+	}
+	state.open, state.defined = false, false
+}
+
+// hasDefinition tells a term from an entry in a table of contents, which has at most further entries under it.
+func hasDefinition(dt *html.Node) bool {
+	const synonyms = 12
+	n := dt
+	for i := 0; n != nil && n.DataAtom != atom.Dd && i < synonyms; i++ {
+		n = nextElement(n)
+	}
+	if n == nil || n.DataAtom != atom.Dd {
+		return dom.ID(dt) != ""
+	}
+	return dom.ID(dt) != "" || !isLink(dt, dt) || around(dom.FirstShown(n), n, dom.Is(atom.Dt)) == nil
+}
+
+func (r *renderer) term(dt *html.Node, isEntry bool) {
+	if isEntry {
+		r.children(dt)
+		return
+	}
+	r.noteTerm(dt)
+	if dom.Find(dt, dom.IsCode) != nil {
+		r.children(dt)
+	} else {
+		r.styled(dt, markdown.Bold)
+	}
+}

@@ -1,0 +1,149 @@
+package extract
+
+import (
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"github.com/caddywebmcp/caddy-webmcp/internal/page/dom"
+)
+
+// A hint is what an element's names suggest about it. Names mislead, so each is checked against what the element holds.
+type hint uint32
+
+const (
+	contentHint hint = 1 << iota
+	chromeHint
+	menuHint
+	sidebarHint
+	headerHint
+	footerHint
+	tocHint
+	unseenHint
+	controlHint
+	popupHint
+	permalinkHint
+	codeHint
+	lineHint
+	gutterHint
+	titleHint
+	iconHint
+	calloutHint
+	tabsHint
+	panelHint
+	mathHint
+	footnoteHint
+	signatureHint
+	sectionHint
+)
+
+// vocabulary maps the words of class names, and pairs of adjacent words run together, to hints.
+var vocabulary = index(map[hint]string{
+	contentHint: "content contents main body article document doc markdown prose",
+	chromeHint: "breadcrumb breadcrumbs pagination pager prevnext nextprev navheader navfooter navbar topbar masthead " +
+		"feedback skiplink skipto backto editlink editthis editpage pageedit pagemeta lastupdated lastmod toolbar " +
+		"cookiebanner cookieconsent languageswitcher langswitcher versionbadge",
+	menuHint:      "nav navigation navlinks",
+	sidebarHint:   "sidebar sidenav",
+	headerHint:    "header",
+	footerHint:    "footer",
+	tocHint:       "toc ofcontents tableofcontents contents outline thispage",
+	unseenHint:    "sronly visuallyhidden screenreader assistive materialicons materialsymbols",
+	controlHint:   "copy copybtn copybutton clipboard",
+	popupHint:     "tooltiptext tooltipcontent popup",
+	permalinkHint: "permalink headerlink anchor anchorjs hashlink",
+	codeHint:      "code codeblock codehilite highlight highlighter highlighttable fragment listing language hljs shiki chroma",
+	lineHint:      "line",
+	gutterHint:    "gutter lineno linenos linenum linenumber linenumbers ln lnt blobnum",
+	titleHint:     "title heading caption filename rubric",
+	iconHint:      "icon indicator",
+	calloutHint:   "admonition admonitionblock callout alert notice customblock starlightaside",
+	tabsHint:      "tabs tablist tabbed tabset tabbar",
+	panelHint:     "tab tabs tabpanel tabbed tabcontent panel pane collapse collapsible accordion spoiler answer",
+	mathHint:      "math katex arithmatex",
+	footnoteHint:  "footnote footnotes endnotes",
+	signatureHint: "sig signature",
+	sectionHint:   "section sect1 sect2 sect3 chapter",
+})
+
+// calloutKinds maps the names of admonitions to the kinds that Markdown's alerts know.
+var calloutKinds = map[string]string{
+	"note": "note", "info": "info", "tip": "tip", "hint": "tip", "important": "important", "attention": "important",
+	"warning": "warning", "warn": "warning", "caution": "caution", "danger": "danger",
+}
+
+func index(words map[hint]string) map[string]hint {
+	hints := map[string]hint{}
+	for h, list := range words {
+		for word := range strings.FieldsSeq(list) {
+			hints[word] |= h
+		}
+	}
+	return hints
+}
+
+// A class is what one class attribute means. A page repeats few of them many times.
+type class struct {
+	hints hint
+	// kind is that of a callout, should the element be one.
+	kind  string
+	rules []rule
+}
+
+var noClass = &class{}
+
+func (t *tidier) classOf(n *html.Node) *class { return t.class(dom.Attr(n, "class")) }
+
+func (t *tidier) class(names string) *class {
+	if names == "" {
+		return noClass
+	}
+	c := t.classes[names]
+	if c == nil {
+		c = &class{}
+		for name := range strings.FieldsSeq(names) {
+			c.read(name)
+			c.rules = append(c.rules, rulesByClass[name]...)
+		}
+		t.classes[names] = c
+	}
+	return c
+}
+
+// read adds the hints of one name, such as "theme-doc-toc" or "codeBlockTitle_x1".
+func (c *class) read(name string) {
+	if strings.ContainsAny(name, ":[(") { // a utility that applies only in some state
+		return
+	}
+	if kind := calloutKinds[strings.ToLower(name)]; kind != "" && name != "info" {
+		c.hints |= calloutHint
+	}
+	previous := ""
+	for start, i := 0, 1; i <= len(name); i++ {
+		if i < len(name) && !isSeparator(name[i]) && (!isUpper(name[i]) || isUpper(name[i-1])) {
+			continue
+		}
+		word := strings.ToLower(strings.TrimLeft(name[start:i], "-_"))
+		switch start = i; word {
+		case "":
+			continue
+		case "has", "with", "no", "not", "without": // what follows is not what the element is
+			return
+		}
+		c.hints |= vocabulary[word] | vocabulary[previous+word]
+		if c.kind == "" {
+			c.kind = calloutKinds[word]
+		}
+		previous = word
+	}
+}
+
+func isSeparator(c byte) bool { return c == '-' || c == '_' }
+func isUpper(c byte) bool     { return 'A' <= c && c <= 'Z' }
+
+// idHints returns what an id suggests.
+func idHints(id string) hint {
+	var c class
+	c.read(id)
+	return c.hints
+}

@@ -1,0 +1,108 @@
+package extract
+
+import (
+	"cmp"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/caddywebmcp/caddy-webmcp/internal/page/dom"
+)
+
+// rewriteMath reports whether n is a formula, and if so replaces it with its TeX.
+func rewriteMath(n *html.Node, f traits) bool {
+	var tex string
+	var display bool
+	switch {
+	case n.DataAtom == atom.Math:
+		tex, display = texOf(n), dom.Attr(n, "display") == "block"
+	case n.DataAtom == atom.Script && strings.HasPrefix(dom.Attr(n, "type"), "math/tex"):
+		tex, display = dom.Text(n), strings.Contains(dom.Attr(n, "type"), "display")
+	case f.hints&mathHint == 0 && n.Data != "mjx-container", f.hints&codeHint != 0:
+		return false
+	case n.DataAtom == atom.Img:
+		tex, _, _ = cutDelimiters(dom.Attr(n, "alt"))
+	default:
+		tex, display = wrappedFormula(n)
+	}
+	if tex = dom.Line(tex); tex == "" {
+		return false
+	}
+	if become(n, dom.Formula, tex); display {
+		n.DataAtom = dom.BlockFormula
+	}
+	return true
+}
+
+// wrappedFormula reads an element that is named as maths: MathML beside its rendering, or TeX that awaits a script.
+func wrappedFormula(n *html.Node) (tex string, display bool) {
+	first := dom.Find(n, func(c *html.Node) bool { return c.DataAtom == atom.Math || dom.Shows(c) })
+	switch {
+	case first == nil:
+		return "", false
+	case first.DataAtom == atom.Math && (n.DataAtom == atom.Span || n.DataAtom == 0):
+		return texOf(first), dom.Attr(first, "display") == "block" || strings.Contains(dom.Attr(n, "class"), "display")
+	case dom.HasWord(dom.Attr(first.Parent, "class"), "eqno"): // an equation's number comes before it
+		first = n.LastChild
+	case first != n.FirstChild || first != n.LastChild:
+		return "", false
+	}
+	tex, display, delimited := cutDelimiters(first.Data)
+	if !delimited && !strings.HasPrefix(tex, `\begin`) {
+		return "", false
+	}
+	return tex, display || !delimited
+}
+
+func cutDelimiters(s string) (tex string, display, found bool) {
+	s = strings.TrimSpace(s)
+	for i, pair := range [][2]string{{`\[`, `\]`}, {"$$", "$$"}, {`\(`, `\)`}, {"$", "$"}} {
+		if inner, ok := strings.CutPrefix(s, pair[0]); ok && strings.HasSuffix(inner, pair[1]) {
+			return strings.TrimSuffix(inner, pair[1]), i < 2, true
+		}
+	}
+	return s, false, false
+}
+
+// texOf returns the TeX that MathML was made from, or else writes its structure as TeX.
+func texOf(math *html.Node) string {
+	source := dom.Find(math, func(n *html.Node) bool {
+		return n.Data == "annotation" && strings.HasSuffix(dom.Attr(n, "encoding"), "tex")
+	})
+	if source != nil {
+		return dom.Text(source)
+	}
+	var tex strings.Builder
+	writeTeX(&tex, math)
+	return cmp.Or(dom.Attr(math, "alttext"), tex.String())
+}
+
+// texForms gives what goes before each child of a MathML element, and last what goes after them.
+var texForms = map[string][]string{
+	"mfrac": {`\frac{`, "}{", "}"}, "msqrt": {`\sqrt{`, "}"}, "mroot": {"{", "}^{1/", "}"},
+	"msup": {"", "^{", "}"}, "mover": {"", "^{", "}"}, "msub": {"", "_{", "}"}, "munder": {"", "_{", "}"},
+	"msubsup": {"", "_{", "}^{", "}"}, "munderover": {"", "_{", "}^{", "}"},
+	"mtable": {`\begin{matrix}`, `\end{matrix}`}, "mtr": {"", ` \\ `}, "mtd": {"", " & "},
+}
+
+func writeTeX(tex *strings.Builder, n *html.Node) {
+	if n.Type == html.TextNode {
+		tex.WriteString(strings.TrimSpace(n.Data))
+		return
+	}
+	if strings.HasPrefix(n.Data, "annotation") {
+		return
+	}
+	form, i := texForms[n.Data], 0
+	for c := n.FirstChild; c != nil; c = c.NextSibling {
+		if c.Type == html.ElementNode && i < len(form)-1 {
+			tex.WriteString(form[i])
+			i++
+		}
+		writeTeX(tex, c)
+	}
+	if i > 0 {
+		tex.WriteString(form[len(form)-1])
+	}
+}

@@ -1,0 +1,98 @@
+package extract
+
+import (
+	"slices"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/caddywebmcp/caddy-webmcp/internal/page/dom"
+)
+
+// rewriteTable leaves a table of data as it is. One that numbers the lines of code, or only lays things out, is undone.
+func (t *tidier) rewriteTable(table *html.Node, f traits) {
+	rows := dom.Rows(table)
+	if len(rows) == 0 {
+		unwrapTable(table, rows)
+		return
+	}
+	first := slices.Collect(dom.Elements(rows[0]))
+	if len(first) == 2 && first[0].DataAtom == atom.Td && isNumbering(first[0]) {
+		around := f.hints | t.classOf(table.Parent).hints | t.classOf(first[1]).hints
+		switch {
+		case len(rows) == 1 && (dom.Find(first[1], dom.Is(atom.Pre)) != nil || around&codeHint != 0):
+			remove(first[0])
+		case around&codeHint != 0 && t.classOf(first[0]).hints&gutterHint != 0:
+			t.rewriteCode(table)
+			return
+		}
+	}
+	inCallout := (f.hints|t.classOf(table.Parent).hints)&calloutHint != 0
+	if inCallout && len(rows) <= 2 && len(first) <= 2 && len(first) > 0 && isIconCell(first[0]) {
+		for _, icon := range outermost(first[0], dom.Is(atom.Img)) {
+			remove(icon)
+		}
+		unwrapTable(table, rows)
+	} else if f.aria == "presentation" || f.aria == "none" || isLayout(table, rows) {
+		unwrapTable(table, rows)
+	}
+}
+
+func isIconCell(cell *html.Node) bool {
+	label, short := shortText(cell, phrase)
+	return short && label == "" && cell.DataAtom == atom.Td
+}
+
+// isLayout reports whether a table has no header, and either one row or column, or cells that hold parts of a page.
+func isLayout(table *html.Node, rows []*html.Node) bool {
+	width := 0
+	for _, row := range rows {
+		cells := 0
+		for cell := range dom.Elements(row) {
+			if cell.DataAtom == atom.Th && len(rows) > 1 || row.Parent.DataAtom == atom.Thead {
+				return false
+			}
+			cells++
+		}
+		width = max(width, cells)
+	}
+	return width < 2 || len(rows) < 2 || dom.Find(table, func(n *html.Node) bool {
+		return dom.Rank(n) > 0 || n.DataAtom == atom.Table || n.DataAtom == atom.Pre
+	}) != nil
+}
+
+// unwrapTable makes each row a block in which the cells follow one another.
+func unwrapTable(table *html.Node, rows []*html.Node) {
+	table.DataAtom = atom.Center // a plain block, which may still be judged as a table
+	for _, row := range rows {
+		row.DataAtom = atom.Div
+		for cell := range dom.Elements(row) {
+			if cell.DataAtom == atom.Th {
+				makeLabel(cell)
+			} else if cell.DataAtom == atom.Td {
+				cell.DataAtom = atom.Span
+				cell.AppendChild(text(" "))
+			}
+		}
+	}
+}
+
+// rewriteGrid makes a table of cells that are all siblings. The header's cells tell its width.
+func (t *tidier) rewriteGrid(n *html.Node) {
+	cells := slices.Collect(dom.Elements(n))
+	width := slices.IndexFunc(cells, func(c *html.Node) bool { return t.classOf(c).hints&headerHint == 0 })
+	if width < 1 {
+		return
+	}
+	for i, cell := range cells {
+		if cell.DataAtom = atom.Td; i < width {
+			cell.DataAtom = atom.Th
+		}
+	}
+	body := element(atom.Tbody)
+	for row := range slices.Chunk(cells, width) {
+		body.AppendChild(element(atom.Tr, row...))
+	}
+	n.DataAtom = atom.Table
+	n.AppendChild(body)
+}

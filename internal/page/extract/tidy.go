@@ -1,0 +1,219 @@
+package extract
+
+import (
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/caddywebmcp/caddy-webmcp/internal/page/dom"
+)
+
+// A tidier walks the content once. On the way down it drops and rewrites what an element's own markup gives away;
+// on the way up, what only its weight can tell.
+type tidier struct {
+	Options
+	classes map[string]*class
+	// inContent is set within an element that the page marks as content, where less is taken for chrome.
+	inContent bool
+	// cells counts the table cells around the element at hand.
+	cells     int
+	controls  Controls
+	lastFence *html.Node
+	footnotes footnotes
+	code      codeWriter
+}
+
+// traits is what an element's attributes say.
+type traits struct {
+	hints hint
+	role  role
+	// kind is that of a callout, should the element be one.
+	kind     string
+	id, aria string
+	hidden   bool
+}
+
+func (t *tidier) traitsOf(n *html.Node) (f traits) {
+	for i := range n.Attr {
+		switch value := n.Attr[i].Val; n.Attr[i].Key {
+		case "class":
+			c := t.class(value)
+			f.hints, f.kind = f.hints|c.hints, c.kind
+			if f.role == noRole {
+				f.role = roleOf(n, c.rules)
+			}
+		case "id":
+			if f.id = value; f.role == noRole {
+				f.role = roleOf(n, rulesByID[value])
+			}
+		case "role":
+			f.aria = value
+		case "hidden":
+			f.hidden = f.hidden || value != "until-found"
+		case "aria-hidden":
+			f.hidden = f.hidden || value == "true"
+		case "style":
+			f.hidden = f.hidden || declares(value, "display", "none")
+			if declares(value, "user-select", "none") {
+				f.hints |= gutterHint
+			}
+		case "data-markdown-ignore":
+			f.role = noise
+		case "data-pagefind-ignore":
+			f.hints |= menuHint
+		}
+	}
+	return f
+}
+
+func declares(style, property, value string) bool {
+	_, rest, found := strings.Cut(style, property+":")
+	return found && strings.HasPrefix(strings.TrimLeft(rest, " "), value)
+}
+
+// children tidies what n contains and returns the weight of what is left.
+func (t *tidier) children(n *html.Node) (w Weight) {
+	for c := n.FirstChild; c != nil; {
+		keep := true
+		switch c.Type {
+		case html.TextNode:
+			w.addText(c.Data)
+		case html.ElementNode:
+			keep = t.element(c, &w)
+		default:
+			keep = false
+		}
+		next := c.NextSibling
+		if !keep {
+			n.RemoveChild(c)
+		}
+		c = next
+	}
+	return w
+}
+
+// element tidies n. If n is to be kept, it adds n's weight to total.
+func (t *tidier) element(n *html.Node, total *Weight) (keep bool) {
+	f := t.traitsOf(n)
+	if f.role == noise {
+		return false
+	}
+	if rewriteMath(n, f) {
+		total.count(n)
+		return true
+	}
+	if t.isUnseen(n, f) || !t.enter(n, f) {
+		return false
+	}
+
+	inContent, cells := t.inContent, t.cells
+	t.inContent = inContent || n.DataAtom == atom.Article
+	if n.DataAtom == atom.Td || n.DataAtom == atom.Th {
+		t.cells++
+	}
+	w := t.children(n)
+	t.inContent, t.cells = inContent, cells
+
+	if n.DataAtom == atom.A {
+		t.tidyLink(n, f, &w)
+	} else if t.isChrome(n, f, w) {
+		return false
+	}
+	t.leave(n, f, &w)
+	w.count(n)
+	total.add(w)
+	return true
+}
+
+// enter rewrites n before its children are tidied, and reports whether it is to be kept.
+func (t *tidier) enter(n *html.Node, f traits) bool {
+	switch n.DataAtom {
+	case atom.Script, atom.Style, atom.Noscript, atom.Template, atom.Select, atom.Dialog, atom.Link, atom.Meta, atom.Title,
+		atom.Head, atom.Rp, atom.Rt, atom.Datalist, atom.Noframes, atom.Noembed:
+		return false
+	case atom.Svg:
+		return t.keepIconLabel(n)
+	case atom.Img:
+		return keepImage(n, f)
+	case atom.Iframe, atom.Video, atom.Audio, atom.Embed, atom.Object:
+		return keepEmbed(n)
+	case atom.Input:
+		return t.keepInput(n)
+	case atom.Button:
+		return t.keepButton(n, f)
+	case atom.Label:
+		labelRadioTab(n)
+	case atom.Pre, atom.Xmp, atom.Listing, atom.Textarea:
+		return t.rewritePre(n)
+	case atom.Table:
+		t.rewriteTable(n, f)
+	case atom.Div, atom.Code:
+		if t.isCodeBlock(n, f) {
+			return t.rewriteCode(n)
+		}
+	}
+	return !labelTabs(n, f)
+}
+
+// leave rewrites n once its children are tidy.
+func (t *tidier) leave(n *html.Node, f traits, w *Weight) {
+	switch f.role {
+	case pageTitle:
+		n.DataAtom = atom.H1
+	case caption:
+		for c := range dom.Elements(n) {
+			if dom.Rank(c) > 0 {
+				makeLabel(c)
+			}
+		}
+	case grid:
+		t.rewriteGrid(n)
+	case ownLine:
+		n.DataAtom = atom.Div
+	case qualifier:
+		n.InsertBefore(text(" : "), n.FirstChild)
+	}
+	if !dom.IsBlock(n) {
+		return
+	}
+	if w.Fences == 1 && (f.hints&codeHint != 0 || n.DataAtom == atom.Figure) {
+		t.absorbCodeFrame(n)
+	}
+	switch {
+	case t.noteFootnote(n, f):
+	case f.role == signature, isSignature(n, f, *w):
+		rewriteSignature(n)
+	case isCallout(n, f, *w):
+		t.rewriteCallout(n, f)
+	case n.DataAtom == atom.Summary, n.DataAtom == atom.Legend, n.DataAtom == atom.Caption,
+		f.hints&titleHint != 0 && (n.DataAtom == atom.P || n.DataAtom == atom.Div):
+		if w.Headings+w.Fences == 0 && w.Text < 4*phrase {
+			wrapChildren(n, atom.Strong)
+		}
+	}
+}
+
+// makeLabel turns a heading into a bold line.
+func makeLabel(n *html.Node) {
+	n.DataAtom = atom.P
+	wrapChildren(n, atom.Strong)
+}
+
+func isSignature(n *html.Node, f traits, w Weight) bool {
+	return f.hints&signatureHint != 0 && (n.DataAtom == atom.Dt || n.DataAtom == atom.Div) &&
+		w.Headings+w.Fences == 0 && w.Text > 0 && w.Text < 2000 && dom.Find(n, dom.IsBlock) == nil
+}
+
+// rewriteSignature makes a declaration one piece of code, without the links and emphasis that would break it up.
+func rewriteSignature(n *html.Node) {
+	declaration := dom.Text(n)
+	if n.DataAtom != atom.Dt {
+		become(n, dom.Fence, declaration)
+		n.Attr = nil
+		return
+	}
+	setAttr(n, "id", dom.InnerID(n))
+	empty(n)
+	n.AppendChild(element(atom.Code, text(declaration)))
+}

@@ -1,0 +1,72 @@
+package page
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/caddywebmcp/caddy-webmcp/internal/href"
+	"github.com/caddywebmcp/caddy-webmcp/internal/page/extract"
+)
+
+// stubLength is the most text, in bytes, on a page that exists only to report, ask or redirect.
+const stubLength = 400
+
+var (
+	refresh    = regexp.MustCompile(`(?i)^(\d+)[\d.]*\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)`)
+	relocation = regexp.MustCompile(`\blocation(?:\.href)?\s*(?:=|\.replace\(|\.assign\()\s*(?:"([^"]+)"|'([^']+)')`)
+	deferred   = regexp.MustCompile(`\b(?:if|function|case)\b|=>|&&`)
+
+	notFoundTitle = regexp.MustCompile(`(?i)^(?:(?:oops|sorry|error|http)\W+)*(?:404(?: error)?|(?:404\W+)?(?:` +
+		`(?:th(?:e|is|at) )?(?:page |file |document )?(?:was |could )?not (?:be )?found|(?:this )?page (?:does not|doesn.t) exist|` +
+		`页面未找到|找不到页面|页面不存在|ページが見つかりません|seite nicht gefunden|page introuvable|página no encontrada)(?:\W+404)?)[.!)]*$`)
+	searchTitle = regexp.MustCompile(`(?i)^(?:search(?: results| page| the \w+| documentation| docs)?|搜索(?:结果)?|検索(?:結果)?|검색|suche|recherche|búsqueda|buscar|поиск)$`)
+	placeholder = regexp.MustCompile(`(?i)^\W*(?:loading|please wait|加载中)\W*$|(?:enable|requires?|without) javascript|javascript (?:is|must be) (?:required|disabled|enabled)`)
+)
+
+// classify tells what kind of page p is, and where it leads if it is a redirect. Any kind but Article and Contents
+// hides a page, so each needs two signs: what the page says it is, and that it holds little else.
+func (p *Page) classify(found findings, content extract.Content, links *href.Resolver) (kind Kind, target string) {
+	isStub := content.Text < stubLength && content.Fences == 0 && len(p.Sections) <= 3
+	if target = p.redirectTarget(found, content, isStub); target != "" {
+		// A page may refresh itself.
+		if to := links.Resolve(target); to.URL != "" || to.Route != "" && to.Route != p.Route {
+			return Redirect, target
+		}
+	}
+	name := strings.ToLower(nameOf(p.Route))
+	switch {
+	case isStub && notFoundTitle.MatchString(p.Title):
+		return NotFound, ""
+	case isStub && content.Controls.Password:
+		return Login, ""
+	case isStub && (searchTitle.MatchString(p.Title) || name == "search") && (content.Controls.Search || name == "search" && content.Prose == 0):
+		return Search, ""
+	case content.Titles > 2 && (name == "print" || name == "print_page" || strings.Contains(p.Route, "/_print/")):
+		return Print, ""
+	case isStub && content.Headings+content.Media == 0 && (content.Text == 0 || content.Text < 150 && placeholder.MatchString(p.Sections[0].Text)):
+		return Shell, ""
+	case content.Links >= 5 && content.Linked*10 >= content.Text*7:
+		return Contents, ""
+	}
+	return Article, ""
+}
+
+func (p *Page) redirectTarget(found findings, content extract.Content, isStub bool) string {
+	if m := refresh.FindStringSubmatch(found.meta["refresh"]); m != nil {
+		// Nobody gets to read a page that is replaced at once.
+		if seconds, err := strconv.Atoi(m[1]); err == nil && (seconds <= 1 || isStub && seconds <= 30) {
+			return strings.TrimSpace(m[2])
+		}
+	}
+	if !isStub {
+		return ""
+	}
+	announced := strings.Contains(strings.ToLower(found.title+p.sample(stubLength)), "redirect")
+	for _, script := range found.scripts {
+		if m := relocation.FindStringSubmatchIndex(script); m != nil && (announced && content.Prose < stubLength/4 || !deferred.MatchString(script[:m[0]])) {
+			return script[max(m[2], m[4]):max(m[3], m[5])]
+		}
+	}
+	return ""
+}
