@@ -126,11 +126,15 @@ func (r *reader) contents() []Item {
 	)
 	flush := func() {
 		items := nest(run)
-		if run = run[:0]; heading != nil && items != nil {
-			if text := r.text(heading); text != "" && !isCaption(text) {
+		if heading != nil && items != nil {
+			switch text := r.text(heading); {
+			case strings.EqualFold(text, "see also"):
+				items = nil
+			case len(run) > 1 && text != "" && !isCaption(text):
 				items = []Item{{Text: text, Items: items}}
 			}
 		}
+		run = run[:0]
 		top = append(top, items...)
 	}
 	for _, l := range r.listed {

@@ -24,6 +24,7 @@ const (
 	toggle                       // opens a group
 	languages                    // a language switcher
 	versions                     // a version switcher
+	option                       // a choice in a <select>, which only a switcher uses
 	previous
 	next
 	up
@@ -114,7 +115,7 @@ func tagTraits(e *html.Node) traits {
 		return bar
 	case atom.Footer:
 		return clutter
-	case atom.Ul, atom.Ol, atom.Dl, atom.Dd, atom.Menu:
+	case atom.Ul, atom.Ol, atom.Dl, atom.Dd, atom.Menu, atom.Select:
 		return nested
 	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6, atom.Dt:
 		return heading

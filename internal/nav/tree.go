@@ -69,7 +69,7 @@ func items(entries []entry, seen map[string]bool) (result []Item) {
 		isSection := e.route != "" && seen[e.route] && strings.Contains(e.link, "#")
 		seen[e.route] = true
 		switch below := items(e.entries, seen); {
-		case isSection:
+		case isSection, e.traits&option != 0:
 			result = append(result, below...)
 		case e.link != "" || below != nil:
 			result = append(result, Item{e.text, e.link, below})
@@ -98,7 +98,7 @@ func (t treeReader) block(e *html.Node, parent traits) block {
 	if len(b.entries) == 1 && own&nested == 0 {
 		b.entries[0].traits |= own & (heading | current | toggle)
 	}
-	if t.takeSwitcher(b, own) || e.DataAtom == atom.Select {
+	if t.takeSwitcher(b, own) {
 		// The label that opens the switcher must not take the next list for its own.
 		b.entries, b.isList = []entry{}, true
 	}
@@ -128,14 +128,14 @@ func holdsLinks(e *html.Node) bool {
 func (t treeReader) anchor(e *html.Node, own, parent traits) []entry {
 	address := strings.TrimSpace(attr(e, "href"))
 	if e.DataAtom == atom.Option {
-		address = strings.TrimSpace(attr(e, "value"))
+		address, own = strings.TrimSpace(attr(e, "value")), own|option
 		if slices.ContainsFunc(e.Attr, func(a html.Attribute) bool { return a.Key == "selected" }) {
 			own |= current
 		}
 	}
 	inPage := len(address) > 1 && address[0] == '#'
 	isBrand := t.isBar && t.named(attr(e, "class"))&(heading|bar) == heading
-	if inPage && own&toggle == 0 || isBrand || declaredDirection(e) != 0 {
+	if inPage && own&toggle == 0 || isBrand || declaredDirection(e) != 0 || hasRel(e, "index") || hasRel(e, "contents") {
 		return nil
 	}
 	result := entry{text: t.text(e), lang: cmp.Or(attr(e, "hreflang"), attr(e, "lang")), traits: own}
@@ -219,7 +219,8 @@ func adopts(head entry, before, b block, inItem bool) bool {
 	case inItem:
 		return true
 	}
-	return head.isLabel() && !arePeers(before.element, b.element)
+	isNextGroup := head.traits&toggle != 0 && len(b.entries) == 1 && b.entries[0].entries != nil
+	return head.isLabel() && !isNextGroup && !arePeers(before.element, b.element)
 }
 
 // arePeers reports whether two siblings are entries of one list.

@@ -194,9 +194,9 @@ func (a *arranger) placeChains() {
 // placeAfter places a page of a chain so that it is read after before, which is nil at the chain's head.
 func (a *arranger) placeAfter(i id, before *node) {
 	parent, l := a.resolve(a.sources[i].Digest.Up), a.listings[i]
-	if !a.has(parent) && l.weight > 0 && before != nil {
+	if !a.has(parent) && l.weight > unlisted && before != nil {
 		for above := before; above != nil && !a.has(parent); above = above.parent {
-			if above.page != none && (above.page == l.above || l.above == none && l.weight > 1 && above.page == l.lister) {
+			if above.page != none && (above.page == l.above || l.above == none && l.weight > inSameFolder && above.page == l.lister) {
 				parent = above.page
 			}
 		}
@@ -261,7 +261,7 @@ const (
 func (a *arranger) place(i id) {
 	p, l := &a.sources[i], a.listings[i]
 	up := a.resolve(p.Digest.Up)
-	if l.weight > 0 && a.has(l.lister) && (!a.has(up) || up == a.front || up == l.lister || up == l.above) {
+	if l.weight > unlisted && a.has(l.lister) && (!a.has(up) || up == a.front || up == l.lister || up == l.above) {
 		var parent *node
 		if a.has(l.above) {
 			parent = a.under(l.above, i)
@@ -275,6 +275,13 @@ func (a *arranger) place(i id) {
 	if a.has(up) && up != a.front {
 		a.add(a.under(up, i), i, rank)
 		return
+	}
+	// "index-A" belongs to "index", and "Widget-members" to "Widget".
+	if key := route.Key(p.Route); strings.LastIndexByte(key, '-') > strings.LastIndexByte(key, '/')+1 {
+		if stem := a.resolve(key[:strings.LastIndexByte(key, '-')]); a.has(stem) && stem != a.front {
+			a.add(a.under(stem, i), i, rank)
+			return
+		}
 	}
 	// The nearest index page above it, or else its first folder that the front page is not in.
 	var outermost string

@@ -156,7 +156,10 @@ func (s *site) replaceSharedDescriptions() {
 		if len(titles[p.Description]) < minSharers {
 			continue
 		}
-		if p.sharedDescription = p.Description; i != s.home || p.Description == "" {
+		if p.Description != "None" { // a template's missing value
+			p.sharedDescription = p.Description
+		}
+		if i != s.home || p.sharedDescription == "" {
 			p.Description = ownDescription(&p.Summary)
 		}
 	}
@@ -166,6 +169,9 @@ func (s *site) replaceSharedDescriptions() {
 const maxDescription = 160
 
 func ownDescription(p *page.Summary) string {
+	if p.Lead != "" && p.Lead != p.Description {
+		return p.Lead
+	}
 	var topics []string
 	length := 0
 	for _, h := range p.TOC {

@@ -16,8 +16,20 @@ type listing struct {
 	lister, above id
 	heading       string
 	position      int
-	weight        int
+	weight        weight
 }
+
+// weight says how surely a list that has a page is where that page belongs.
+type weight int
+
+const (
+	unlisted weight = iota
+	inContentsPage
+	inSameFolder
+	inHomePage
+	inFolderIndex
+	inParentPage
+)
 
 // maxMenus bounds the distinct menus that are counted.
 const maxMenus = 64
@@ -65,10 +77,9 @@ func (s *site) survey(b *book, navigation func(string) nav.Navigation) map[id]li
 	b.sidebars, b.menu = set.sidebars, newRoot()
 	if len(menus) > 0 {
 		// A menu that few pages share is a row of links of their own.
-		if m := slices.MaxFunc(menus, func(a, b *menu) int { return cmp.Compare(a.pages, b.pages) }); 3*m.pages >= len(b.pages) || menus[0].witness == s.home {
-			if 3*m.pages < len(b.pages) {
-				m = menus[0]
-			}
+		if m := slices.MaxFunc(menus, func(a, b *menu) int { return cmp.Compare(a.pages, b.pages) }); 3*m.pages >= len(b.pages) {
+			b.menu.merge(m.items, m.witness)
+		} else if m = menus[0]; m.witness == s.home {
 			b.menu.merge(m.items, m.witness)
 		}
 	}
@@ -79,10 +90,15 @@ func (s *site) survey(b *book, navigation func(string) nav.Navigation) map[id]li
 	return listings
 }
 
+// besideHome reports whether path is in the home page's folder, which tells nothing of its subject.
+func (s *site) besideHome(path string) bool {
+	return s.home == none || strings.HasPrefix(route.Key(s.sources[s.home].Route)+"/", parentFolder(path))
+}
+
 func menuName(items []nav.Item) string {
 	var name strings.Builder
 	for _, item := range items {
-		name.WriteString(item.Text + "\n")
+		name.WriteString(item.Text + "\n" + route.Key(item.Link) + "\n")
 	}
 	return name.String()
 }
@@ -104,16 +120,18 @@ func (s *site) noteListings(listings map[id]listing, lister id, contents []nav.I
 				continue
 			}
 			position++
-			weight := 0 // An article's list of links is more likely "see also".
+			weight := unlisted // An article's list of links is more likely "see also".
 			switch target := &s.sources[to]; {
 			case s.resolve(target.Digest.Up) == lister:
-				weight = 4
+				weight = inParentPage
 			case parentFolder(target.Route) == folder:
-				weight = 3
+				weight = inFolderIndex
 			case lister == s.home:
-				weight = 2
+				weight = inHomePage
+			case lister < to && !s.besideHome(p.Route) && parentFolder(target.Route) == parentFolder(p.Route):
+				weight = inSameFolder
 			case p.Kind == page.Contents:
-				weight = 1
+				weight = inContentsPage
 			}
 			if weight > listings[to].weight {
 				listings[to] = listing{lister, above, heading, position, weight}
