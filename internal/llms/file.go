@@ -120,30 +120,32 @@ func length(text string) (n int) {
 
 // plain returns Markdown that reads as text, on one line and cut at limit characters.
 func plain(text string, limit int) string {
-	var out strings.Builder
-	text = strings.Join(strings.FieldsFunc(strings.ToValidUTF8(text, ""), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
-	var before rune
+	out := make([]byte, 0, min(len(text), limit)+8)
+	before := ' '
 	for i, r := range text {
-		if limit--; limit < 0 {
-			return strings.TrimSpace(out.String()) + "…"
+		if unicode.IsSpace(r) || unicode.IsControl(r) {
+			if r = ' '; before == ' ' {
+				continue
+			}
 		}
-		after, _ := utf8.DecodeRuneInString(text[i+utf8.RuneLen(r):])
+		if limit--; limit < 0 && r != ' ' {
+			return strings.TrimSpace(string(out)) + "…"
+		}
 		switch r {
 		case '\\', '[', ']', '`', '*', '<':
-			out.WriteByte('\\')
+			out = append(out, '\\')
 		case '_':
-			if !isWordPart(before) || !isWordPart(after) {
-				out.WriteByte('\\')
+			if after, _ := utf8.DecodeRuneInString(text[i+1:]); !isWordPart(before) || !isWordPart(after) {
+				out = append(out, '\\')
 			}
 		case '#', '>':
-			if i == 0 {
-				out.WriteByte('\\')
+			if len(out) == 0 {
+				out = append(out, '\\')
 			}
 		}
-		out.WriteRune(r)
-		before = r
+		out, before = utf8.AppendRune(out, r), r
 	}
-	return out.String()
+	return strings.TrimSpace(string(out))
 }
 
 func isWordPart(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }

@@ -131,7 +131,7 @@ func (l *layout) fill(f *file, branches []outline.Branch, space int) {
 	for len(branches) == 1 && branches[0].Page == nil {
 		branches = branches[0].Branches
 	}
-	if f.sections = sectionsOf(branches); fits(f.sections, space) {
+	if f.sections = sectionsOf(branches, ""); fits(f.sections, space) {
 		return
 	}
 	var entries []entry
@@ -143,14 +143,11 @@ func (l *layout) fill(f *file, branches []outline.Branch, space int) {
 		}
 		name := plain(b.Text, maxTitle)
 		sub := l.open(f, l.dirFor(f, b.Text, pages), name)
-		below, note := b.Branches, fmt.Sprintf("Index of %d pages", len(pages))
-		if b.Page != nil {
-			below = append([]outline.Branch{{Text: b.Text, Page: b.Page}}, below...)
-		}
+		note := fmt.Sprintf("Index of %d pages", len(pages))
 		if about := about(b); about != "" {
 			sub.summary, note = about, note+". "+about
 		}
-		l.fill(sub, below, room)
+		l.fill(sub, opened(b), room)
 		entries = append(entries, entry{file: sub, text: name, note: note})
 	}
 	f.sections = []section{{"Contents", l.fit(f, entries, space)}}
@@ -246,10 +243,15 @@ func slug(name string) string {
 	return cmp.Or(strings.TrimSuffix(string(text[:min(len(text), 48)]), "-"), "section")
 }
 
-// sectionsOf makes a section of each branch that has others under it, and of each run of pages between them.
-func sectionsOf(branches []outline.Branch) (sections []section) {
+// longSection is the most pages that a section may have and not be divided by its own groups.
+const longSection = 40
+
+// sectionsOf makes a section of each branch that has others under it, and of each run of pages between them. The
+// proposal has one level of headings, so those of a divided section begin with its name.
+func sectionsOf(branches []outline.Branch, name string) (sections []section) {
+	isGroup := func(b outline.Branch) bool { return b.Branches != nil }
 	for len(branches) > 0 {
-		run := slices.IndexFunc(branches, func(b outline.Branch) bool { return b.Branches != nil })
+		run := slices.IndexFunc(branches, isGroup)
 		if run < 0 {
 			run = len(branches)
 		}
@@ -262,9 +264,26 @@ func sectionsOf(branches []outline.Branch) (sections []section) {
 		case sections == nil:
 			heading = "Start here"
 		}
-		sections, branches = append(sections, section{heading, flatten(nil, branches[:run]...)}), branches[run:]
+		if name != "" {
+			heading = strings.TrimSuffix(name+": "+heading, ": Start here")
+		}
+		entries := flatten(nil, branches[:run]...)
+		if name == "" && len(entries) > longSection && slices.ContainsFunc(branches[0].Branches, isGroup) {
+			sections = append(sections, sectionsOf(opened(branches[0]), heading)...)
+		} else {
+			sections = append(sections, section{heading, entries})
+		}
+		branches = branches[run:]
 	}
 	return sections
+}
+
+// opened returns b's own page, if it has one, and its branches.
+func opened(b outline.Branch) []outline.Branch {
+	if b.Page == nil {
+		return b.Branches
+	}
+	return append([]outline.Branch{{Text: b.Text, Page: b.Page}}, b.Branches...)
 }
 
 func flatten(entries []entry, branches ...outline.Branch) []entry {

@@ -8,6 +8,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/outline"
@@ -34,7 +35,7 @@ func Index(o *outline.Outline, dir, origin string, partial bool) (string, bool) 
 // Exists reports whether dir has files.
 func Exists(o *outline.Outline, dir string) bool { return layoutOf(o).files[dir] != nil }
 
-// Pages returns the pages that the files at dir depend on: those of its edition, and the first of every other. A
+// Pages returns the pages that the files at dir depend on: those of its edition, and one of every other. A
 // filtered outline that keeps them gives the same files. The result must not be changed.
 func Pages(o *outline.Outline, dir string) []*page.Summary {
 	f := layoutOf(o).files[dir]
@@ -44,7 +45,8 @@ func Pages(o *outline.Outline, dir string) []*page.Summary {
 	pages := o.Pages(f.edition)
 	for _, e := range o.Editions() {
 		if e != f.edition {
-			pages = append(pages, o.Pages(e)[0])
+			own := slices.IndexFunc(o.Pages(e), func(p *page.Summary) bool { return p.Version == e.Version })
+			pages = append(pages, o.Pages(e)[max(own, 0)])
 		}
 	}
 	return pages

@@ -117,7 +117,7 @@ func (r *reader) element(e *html.Node, at place) subtree {
 	inside := at
 	inside.within, inside.parent = at.within|t, t
 	found := r.walk(e, inside)
-	if e.DataAtom == atom.H1 && found.links == 0 && t&clutter == 0 { // A linked h1 is the site's name.
+	if e.DataAtom == atom.H1 && (at.inMain || found.links == 0) && t&clutter == 0 { // Elsewhere, a linked h1 is the site's name.
 		isContent, r.pastTitle = true, true
 	}
 	switch {
@@ -125,7 +125,7 @@ func (r *reader) element(e *html.Node, at place) subtree {
 		found.hasContent = true
 	case t&clutter != 0:
 		r.regions, r.listed, r.heading = r.regions[:regions], r.listed[:listed], headingBefore
-	case t&(side|bar|menu) != 0 && !inContent && found.links > 0:
+	case t&(side|bar|menu) != 0 && !inContent && tagTraits(e) != heading && found.links > 0:
 		r.addRegion(region{e, t | at.within&bar, found.links}, regions)
 		r.listed, r.heading = r.listed[:listed], headingBefore
 	}

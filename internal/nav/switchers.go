@@ -16,7 +16,9 @@ var versionName = regexp.MustCompile(`(?i)^((v|ver\.? ?|version |release[ -])\d+
 	`|^(latest|stable|current|next|dev|devel|development|main|master|nightly|canary|unreleased|beta)$`)
 
 // IsVersion reports whether name, a folder or a label, reads as a version: "v2", "3.11", "1.x", "latest".
-func IsVersion(name string) bool { return len(name) < 32 && versionName.MatchString(name) }
+func IsVersion(name string) bool {
+	return name != "" && len(name) < 32 && strings.IndexByte("0123456789bcdlmnrsuv", name[0]|0x20) >= 0 && versionName.MatchString(name)
+}
 
 // versionIn returns the version that a switcher's label names, without remarks such as "(latest)".
 func versionIn(label string) string {

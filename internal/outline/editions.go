@@ -133,22 +133,19 @@ func (s *site) mainEdition() (main Edition) {
 }
 
 // Editions returns the editions that have pages, the default one first.
-func (o *Outline) Editions() []Edition {
-	var editions []Edition
-	for _, b := range o.books {
-		if o.reading[b.Edition] != nil {
-			editions = append(editions, b.Edition)
-		}
-	}
-	return editions
-}
+func (o *Outline) Editions() []Edition { return o.editions }
 
 // EditionsOf returns the editions that list p, its own first. It is empty only for a page that is not listed.
 func (o *Outline) EditionsOf(p *page.Summary) []Edition {
-	if i := o.find(p.Route); i != none {
-		return o.sources[i].editions
+	i := o.find(p.Route)
+	if i == none {
+		return nil
 	}
-	return nil
+	editions := slices.Clone(o.sources[i].editions)
+	for at, e := range editions {
+		editions[at] = o.masked(e)
+	}
+	return editions
 }
 
 // Pages returns an edition's pages in reading order.
@@ -164,23 +161,17 @@ func (o *Outline) Locales() []Locale {
 
 // Versions returns the site's versions in the order of its switcher, or else the newest first. It is never nil.
 func (o *Outline) Versions() []string {
-	shown := map[string]bool{}
-	for e, pages := range o.reading {
-		shown[e.Version] = shown[e.Version] || slices.ContainsFunc(pages, func(p *page.Summary) bool { return p.Version == e.Version })
-	}
-	return slices.DeleteFunc(append([]string{}, o.versions...), func(v string) bool { return !shown[v] })
+	return slices.DeleteFunc(append([]string{}, o.versions...), func(v string) bool { return !o.shownVersions[v] })
 }
 
 // DefaultVersion is empty on a site without versions.
 func (o *Outline) DefaultVersion() string { return o.defaultEdition().Version }
 
 func (o *Outline) defaultEdition() Edition {
-	for _, b := range o.books {
-		if o.reading[b.Edition] != nil {
-			return b.Edition
-		}
+	if len(o.editions) == 0 {
+		return Edition{}
 	}
-	return Edition{}
+	return o.editions[0]
 }
 
 // Edition returns the edition that a caller means. An empty lang or version is that of the page at openPath or, failing
@@ -188,7 +179,7 @@ func (o *Outline) defaultEdition() Edition {
 func (o *Outline) Edition(openPath, lang, version string) (Edition, error) {
 	e := o.defaultEdition()
 	if i := o.find(openPath); i != none {
-		e = o.sources[i].editions[0]
+		e = o.masked(o.sources[i].editions[0])
 	}
 	if o.Len() == 0 {
 		return Edition{lang, version}, nil
@@ -246,64 +237,4 @@ func (o *Outline) matchVersion(version string) (string, error) {
 		return "", fmt.Errorf("this site has no versions, so none called %q; leave version out", version)
 	}
 	return "", fmt.Errorf("this site has no version %q; leave version out or use one of: %s", version, strings.Join(versions, ", "))
-}
-
-// Title returns the site's name.
-func (o *Outline) Title() string { return o.TitleOf(o.defaultEdition()) }
-
-// Description returns what the site says of itself.
-func (o *Outline) Description() string { return o.DescriptionOf(o.defaultEdition()) }
-
-// titleSamples is how many of an edition's first pages vote on its title and description.
-const titleSamples = 50
-
-// vote returns what at least a third of an edition's first pages say, if anything.
-func (o *Outline) vote(e Edition, says func(*source) string) string {
-	pages, counts := o.reading[e], map[string]int{}
-	pages = pages[:min(len(pages), titleSamples)]
-	for _, p := range pages {
-		counts[says(&o.sources[o.byRoute[p.Route]])]++
-	}
-	delete(counts, "")
-	if text, count := commonest(counts); 3*count >= len(pages) && (count > 1 || len(pages) == 1) {
-		return text
-	}
-	return ""
-}
-
-// TitleOf returns the site's name in one edition.
-func (o *Outline) TitleOf(e Edition) string {
-	if len(o.reading[e]) == 0 {
-		return ""
-	}
-	return cmp.Or(o.vote(e, func(p *source) string { return p.Digest.SiteTitle }), o.reading[e][0].Title)
-}
-
-// DescriptionOf returns what the site says of itself in one edition.
-func (o *Outline) DescriptionOf(e Edition) string {
-	if len(o.reading[e]) == 0 {
-		return ""
-	}
-	return cmp.Or(o.vote(e, func(p *source) string { return p.sharedDescription }), o.reading[e][0].Description)
-}
-
-// FolderOf returns the folder that is named after an edition's language or version and holds most of its pages, or the base.
-func (o *Outline) FolderOf(e Edition) string {
-	counts := map[string]int{}
-	for _, p := range o.reading[e] {
-		if p.Version != e.Version {
-			continue
-		}
-		named, parent := o.base, o.base
-		for folder := range o.foldersOf(p.Route) {
-			name := strings.TrimSuffix(folder[len(parent):], "/")
-			if _, version, _ := o.splitAtVersion(folder); name != "" && (isLanguageName(name, e.Lang) || e.Version != "" && name == version) {
-				named = folder
-			}
-			parent = folder
-		}
-		counts[named]++
-	}
-	folder, _ := commonest(counts)
-	return cmp.Or(folder, o.base)
 }

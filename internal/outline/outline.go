@@ -28,6 +28,9 @@ type Outline struct {
 	all    []*page.Summary
 	// reading holds each book's pages that are not hidden.
 	reading map[Edition][]*page.Summary
+	// editions are those with pages to show, and shownVersions the versions with pages of their own.
+	editions      []Edition
+	shownVersions map[string]bool
 }
 
 // site is what an outline shares with its filtered views.
@@ -103,12 +106,12 @@ func (o *Outline) Filter(keep func(route string) bool) *Outline {
 }
 
 func (s *site) view(hidden []bool) *Outline {
-	o := &Outline{site: s, hidden: hidden, reading: map[Edition][]*page.Summary{}}
+	o := &Outline{site: s, hidden: hidden, reading: map[Edition][]*page.Summary{}, shownVersions: map[string]bool{}}
 	for _, b := range s.books {
 		var pages []*page.Summary
 		for _, i := range b.order {
 			if p := o.summary(i); p != nil {
-				pages = append(pages, p)
+				pages, o.shownVersions[p.Version] = append(pages, p), true
 				if s.sources[i].editions[0] == b.Edition {
 					o.all = append(o.all, p)
 				}
@@ -118,8 +121,21 @@ func (s *site) view(hidden []bool) *Outline {
 			o.reading[b.Edition] = slices.Clip(pages)
 		}
 	}
-	o.all = slices.Clip(o.all)
+	for _, b := range s.books {
+		if e := o.masked(b.Edition); o.reading[b.Edition] != nil && !slices.Contains(o.editions, e) {
+			o.editions, o.reading[e] = append(o.editions, e), o.reading[b.Edition]
+		}
+	}
+	o.all, o.editions = slices.Clip(o.all), slices.Clip(o.editions)
 	return o
+}
+
+// masked returns e without its version if only hidden pages have that, so that not even its name gets out.
+func (o *Outline) masked(e Edition) Edition {
+	if !o.shownVersions[e.Version] {
+		e.Version = ""
+	}
+	return e
 }
 
 // summary returns nil for none and for a hidden page.

@@ -74,7 +74,10 @@ func (s *site) survey(b *book, navigation func(string) nav.Navigation) map[id]li
 			r.menu.pages++
 		}
 	}
-	b.sidebars, b.menu = set.sidebars, newRoot()
+	// What only a few odd pages show is not the site's sidebar.
+	if b.sidebars, b.menu = set.sidebars, newRoot(); 20*len(b.sidebarOf) < len(b.pages) && len(b.sidebarOf) < 5 && b.sidebarOf[s.home] == nil {
+		b.sidebars, b.sidebarOf = nil, nil
+	}
 	if len(menus) > 0 {
 		// A menu that few pages share is a row of links of their own.
 		if m := slices.MaxFunc(menus, func(a, b *menu) int { return cmp.Compare(a.pages, b.pages) }); 3*m.pages >= len(b.pages) {

@@ -45,7 +45,7 @@ func (s *site) settleVersions() {
 		switch {
 		case isReal && name != "" && declared[name] > 1:
 			p.Version = name
-		case folders[parent+name+"/"]:
+		case name != "" && folders[parent+name+"/"]:
 			inferred = append(inferred, placed{p, parent, name})
 		default:
 			for folder := range s.foldersOf(p.Route) {

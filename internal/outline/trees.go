@@ -1,0 +1,115 @@
+package outline
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/caddywebmcp/caddy-webmcp/internal/nav"
+	"github.com/caddywebmcp/caddy-webmcp/internal/page"
+	"github.com/caddywebmcp/caddy-webmcp/internal/route"
+)
+
+// items returns what may be shown of nodes. The children of an entry that may not be shown take its place.
+func (o *Outline) items(nodes []*node, expands func(*node) bool) []nav.Item {
+	items := []nav.Item{}
+	for _, n := range nodes {
+		var below []nav.Item
+		text, ok := o.label(n)
+		if len(n.children) > 0 && (!ok || n.page == none || expands(n)) {
+			below = o.items(n.children, expands)
+		}
+		if len(below) == 0 {
+			below = nil
+		}
+		switch {
+		case !ok:
+			items = append(items, below...)
+		case n.page != none:
+			_, fragment, _ := strings.Cut(n.link, "#")
+			items = append(items, nav.Item{Text: text, Link: route.Link(o.sources[n.page].Route, routeOf(fragment)), Items: below})
+		case n.link != "" || below != nil:
+			items = append(items, nav.Item{Text: text, Link: n.link, Items: below})
+		}
+	}
+	return items
+}
+
+// label returns the text of an entry, and false if it would tell of a page that is not listed.
+func (o *Outline) label(n *node) (string, bool) {
+	isWitnessed := n.witness == none || !o.hidden[n.witness]
+	if n.page == none {
+		return n.text, isWitnessed && (n.namesake == nil || !o.hidden[*n.namesake]) && (n.link == "" || isExternal(n.link))
+	}
+	if !isWitnessed || n.text == "" {
+		return o.sources[n.page].Title, !o.hidden[n.page]
+	}
+	return n.text, !o.hidden[n.page]
+}
+
+func always(*node) bool { return true }
+
+func (o *Outline) book(e Edition) *book {
+	if i := slices.IndexFunc(o.books, func(b *book) bool {
+		return b.Edition == e || o.masked(b.Edition) == e && o.reading[b.Edition] != nil
+	}); i >= 0 {
+		return o.books[i]
+	}
+	return &book{tree: newRoot(), menu: newRoot()}
+}
+
+// Menu returns the bar that leads to an edition's main parts. It is never nil.
+func (o *Outline) Menu(e Edition) []nav.Item { return o.items(o.book(e).menu.children, always) }
+
+// Sidebar returns the whole of the sidebar that the page at openPath shows a part of, or else its edition's first. For
+// a site without one, it is the top of the page tree, opened down to that page. It is never nil.
+func (o *Outline) Sidebar(openPath string) []nav.Item {
+	e, _ := o.Edition(openPath, "", "")
+	b, open := o.book(e), o.find(openPath)
+	if sidebar := b.sidebarOf[open]; sidebar != nil {
+		return o.items(sidebar.children, always)
+	}
+	if len(b.sidebars) > 0 {
+		return o.items(b.sidebars[0].children, always)
+	}
+	trail := map[*node]bool{}
+	b.tree.walk(func(n *node) {
+		for above := n; n.page == open && open != none && above != nil; above = above.parent {
+			trail[above] = true
+		}
+	})
+	return shorten(o.items(b.tree.children, func(n *node) bool { return trail[n] }), new(maxMadeSidebar))
+}
+
+// maxMadeSidebar bounds the entries of a sidebar that we make, which for a flat site would be all its pages.
+const maxMadeSidebar = 300
+
+func shorten(items []nav.Item, room *int) []nav.Item {
+	items = items[:min(len(items), max(*room, 1))]
+	*room -= len(items)
+	for i := range items {
+		items[i].Items = shorten(items[i].Items, room)
+	}
+	return items
+}
+
+// Branch is a page, or a group with no page of its own, and all that lies under it.
+type Branch struct {
+	Text     string
+	Page     *page.Summary
+	Branches []Branch
+}
+
+// Tree returns each of an edition's pages once, in reading order. No group in it is empty.
+func (o *Outline) Tree(e Edition) []Branch { return o.branches(o.book(e).tree.children) }
+
+func (o *Outline) branches(nodes []*node) (branches []Branch) {
+	for _, n := range nodes {
+		below := o.branches(n.children)
+		if text, ok := o.label(n); !ok {
+			branches = append(branches, below...)
+		} else if n.page != none || below != nil {
+			branches = append(branches, Branch{text, o.summary(n.page), below})
+		}
+	}
+	return branches
+}
