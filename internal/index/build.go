@@ -5,8 +5,6 @@ import (
 	"encoding/gob"
 	"path"
 
-	bleveapi "github.com/blevesearch/bleve_index_api"
-	zap "github.com/blevesearch/zapx/v17"
 	"github.com/zeebo/xxh3"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/page"
@@ -16,175 +14,136 @@ import (
 // A builder collects pages for one segment.
 type builder struct {
 	catalog
-	passages, links []bleveapi.Document
-
-	terms    []string             // by number
-	numbers  map[string]int32     // of terms
-	analysed map[string][]posting // by token: a site repeats few tokens many times, so each is analysed once
-
-	counts  []int32 // by term number, for the field in hand
-	counted []int32 // the term numbers with a count
-	scratch fieldScratch
+	texts [][]byte // by passage
+	words map[string]*occurrences
+	// analysed has the terms of each token: a site repeats few tokens many times.
+	analysed map[string][]analysedTerm
 }
 
-type posting struct{ term, frequency int32 }
+type analysedTerm struct {
+	*occurrences
+	weight uint64
+}
 
 func newBuilder(language string) *builder {
-	return &builder{catalog: catalog{Language: language}, numbers: map[string]int32{}, analysed: map[string][]posting{}}
+	return &builder{catalog: catalog{Language: language}, words: map[string]*occurrences{}, analysed: map[string][]analysedTerm{}}
 }
 
 // address hashes a place in the site, however its route is spelt.
-func address(path, fragment string) uint64 { return xxh3.HashString(route.Key(path) + "#" + fragment) }
+func address(path, fragment string) uint64 {
+	return xxh3.HashStringSeed(fragment, xxh3.HashString(route.Key(path)))
+}
 
 func (b *builder) add(doc Document, content page.Content) {
 	slot, first := int32(len(b.Pages)), int32(len(b.Passages))
-	stored := storedPage{Revision: doc.revision(), First: first}
-	for i, p := range split(doc.Summary, content) {
-		names := p.names()
-		words := b.countText(p.text)
-		if i == 0 {
-			words += b.countText(doc.Description)
-			names = append(names, doc.Title, path.Base(route.Key(doc.Route)))
+	stored := storedPage{Revision: doc.revision(), First: first, Role: roleOf(doc.Summary, content)}
+	if stored.Role == listing {
+		content = asListing(content)
+	}
+	for _, p := range split(doc.Summary, content) {
+		number := int32(len(b.Passages))
+		names, words := p.names(), b.addText(number, p.text)
+		if number == first {
+			words += b.addText(number, doc.Description)
+			names = append(append(names, headingNames(doc.Title)...), path.Base(route.Key(doc.Route)))
 		}
-		encoded := p.encode()
-		text := b.field(fieldText, encoded)
 		for _, name := range names {
-			b.countName(name)
+			b.addName(inName, number, name)
 		}
-		b.passages = append(b.passages, &zapDocument{fields: []zapField{text, b.field(fieldName, nil)}})
-
 		entry := storedPassage{Page: slot, Last: first + int32(p.last), Words: int32(words)}
 		if p.opens {
 			entry.Anchor = address(doc.Route, p.anchor)
 		}
-		b.Passages = append(b.Passages, entry)
-		stored.Words += words
-		stored.Size += len(encoded)
+		text := p.encode()
+		b.Passages, b.texts = append(b.Passages, entry), append(b.texts, text)
+		stored.Last, stored.Words, stored.Size = number, stored.Words+words, stored.Size+len(text)
 	}
-	stored.Last = int32(len(b.Passages)) - 1
 	b.addLinks(slot, doc.Route, content)
-	b.Pages = append(b.Pages, stored)
-	b.Size += stored.Size
+	b.Pages, b.Size = append(b.Pages, stored), b.Size+stored.Size
 }
 
-// addLinks records what a page calls other pages: one link for each target, however often it is repeated.
+// addLinks records what a page calls the places on other pages. Saying the same twice counts once.
 func (b *builder) addLinks(slot int32, from string, content page.Content) {
-	var targets []storedLink
-	texts := map[storedLink][]string{}
-	own := address(from, "")
+	own, seen := address(from, ""), map[uint64]bool{}
 	for _, section := range content.Sections {
 		for _, ref := range section.References {
-			target := storedLink{address(ref.Route, ref.Fragment), address(ref.Route, ""), slot}
-			if target.Top == own {
-				continue
+			link := storedLink{address(ref.Route, ref.Fragment), address(ref.Route, ""), slot}
+			if key := link.Anchor ^ xxh3.HashString(ref.Text); link.Top != own && !seen[key] {
+				seen[key] = true
+				b.addName(inLink, int32(len(b.Links)), withoutNumbering(clip(ref.Text, maxName)))
+				b.Links = append(b.Links, link)
 			}
-			if texts[target] == nil {
-				targets = append(targets, target)
-			}
-			texts[target] = append(texts[target], ref.Text)
 		}
 	}
-	for _, target := range targets {
-		for _, text := range texts[target] {
-			b.countName(withoutNumbering(text))
-		}
-		b.links = append(b.links, &zapDocument{fields: []zapField{b.field(fieldLink, nil)}})
-	}
-	b.Links = append(b.Links, targets...)
 }
 
-// countText counts the terms of text and returns its length in words.
-func (b *builder) countText(text string) (words int) {
+// addText returns the length of text in words.
+func (b *builder) addText(passage int32, text string) (words int) {
 	for t := range tokens(text) {
 		words++
-		for _, p := range b.analyse(t.text) {
-			b.count(p.term, b.counts[p.term]+p.frequency)
+		for _, term := range b.analyse(t.text) {
+			*term.amount(inText, passage) += term.weight
 		}
 	}
 	return words
 }
 
-// countName gives each term its share of name, unless it has a greater share of another.
-func (b *builder) countName(name string) {
-	var all []string
+// addName gives each term its share of name, unless it has a greater share of another.
+func (b *builder) addName(zone int, number int32, name string) {
+	all := make([][]analysedTerm, 0, 16)
 	for t := range tokens(name) {
-		all = append(all, t.text)
+		all = append(all, b.analyse(t.text))
 	}
-	for _, token := range all {
-		postings := b.analyse(token)
-		for i, p := range postings {
+	for _, terms := range all {
+		for i, term := range terms {
 			share := wholeName / len(all)
 			if i > 0 {
-				share /= max(2, len(postings)-1)
+				share /= max(2, len(terms)-1)
 			}
-			b.count(p.term, max(b.counts[p.term], int32(share), 1))
+			amount := term.amount(zone, number)
+			*amount = max(*amount, uint64(share), 1)
 		}
 	}
 }
 
-func (b *builder) count(term, count int32) {
-	if b.counts[term] == 0 {
-		b.counted = append(b.counted, term)
-	}
-	b.counts[term] = count
-}
-
-func (b *builder) analyse(token string) []posting {
-	postings, ok := b.analysed[token]
+func (b *builder) analyse(token string) []analysedTerm {
+	terms, ok := b.analysed[token]
 	if !ok {
-		eachTerm(token, func(term string, part bool) {
-			p := posting{b.number(term), wholeWord}
-			if part {
-				p.frequency = 1
-			}
-			postings = append(postings, p)
-		})
-		b.analysed[token] = postings
+		terms = b.analyseNew(token)
 	}
-	return postings
+	return terms
 }
 
-func (b *builder) number(term string) int32 {
-	n, ok := b.numbers[term]
-	if !ok {
-		n = int32(len(b.terms))
-		b.numbers[term], b.terms, b.counts = n, append(b.terms, term), append(b.counts, 0)
-	}
-	return n
-}
-
-// field takes the counts so far as one field.
-func (b *builder) field(name string, stored []byte) zapField {
-	postings := make([]posting, len(b.counted))
-	for i, term := range b.counted {
-		postings[i], b.counts[term] = posting{term, b.counts[term]}, 0
-	}
-	b.counted = b.counted[:0]
-	return zapField{name: name, stored: stored, postings: postings, builder: b}
+func (b *builder) analyseNew(token string) (terms []analysedTerm) {
+	eachTerm(token, func(word string, part bool) {
+		term := analysedTerm{b.words[word], wholeWord}
+		if term.occurrences == nil {
+			term.occurrences = new(occurrences)
+			b.words[word] = term.occurrences
+		}
+		if part {
+			term.weight = 1
+		}
+		terms = append(terms, term)
+	})
+	b.analysed[token] = terms
+	return terms
 }
 
 // encode returns the segment as it is saved.
 func (b *builder) encode() ([]byte, error) {
-	language := languageOf(b.Language)
-	for _, word := range b.terms {
-		if stem := language.stem(word); stem != word {
-			b.count(b.number(formsOf(stem)+word), 1)
+	b.analysed = nil
+	var forms []string
+	for word := range b.words {
+		if stem := languageOf(b.Language).stem(word); stem != word {
+			forms = append(forms, formsOf(stem)+word)
 		}
 	}
-	docs := append(append(b.passages, b.links...), &zapDocument{fields: []zapField{b.field(fieldForms, nil)}})
-	b.numbers, b.analysed = nil, nil
-
-	built, size, err := new(zap.ZapPlugin).New(docs)
-	if err != nil {
-		return nil, err
-	}
-	defer built.Close()
 	var data bytes.Buffer
 	if err := gob.NewEncoder(&data).Encode(b.catalog); err != nil {
 		return nil, err
 	}
-	data.Grow(int(size) + zap.FooterSize)
-	_, err = built.(*zap.SegmentBase).WriteTo(&data)
+	err := writeZap(&data, b.texts, b.words, forms)
 	return data.Bytes(), err
 }
 

@@ -8,7 +8,6 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	zapapi "github.com/blevesearch/scorch_segment_api/v2"
 	"github.com/blevesearch/vellum/levenshtein"
 )
 
@@ -32,7 +31,7 @@ func (s *searcher) inflect(c *concept, word string, weight float32) {
 			}
 			for _, src := range s.sources {
 				if src.language == l {
-					for _, entry := range src.terms(fieldForms, formsOf(stem), nil) {
+					for _, entry := range src.forms.terms(formsOf(stem), nil) {
 						words = append(words, strings.TrimPrefix(entry, formsOf(stem)))
 					}
 				}
@@ -49,6 +48,27 @@ func (s *searcher) inflect(c *concept, word string, weight float32) {
 			} else {
 				c.forms[l] = append(c.forms[l], f)
 			}
+		}
+	}
+}
+
+// weighPairs plays down the pairs of characters that straddle two words: they are rare, yet mean nothing. Such a pair
+// occurs less often than the pairs on either side of it.
+func (s *searcher) weighPairs() {
+	var pairs []*concept
+	var counts []int
+	for _, c := range s.query.concepts {
+		if is(c.term, 0, ideograph) && utf8.RuneCountInString(c.term) == 2 {
+			pairs, counts = append(pairs, c), append(counts, s.count(c.term))
+		}
+	}
+	overlaps := func(i int) bool { return i >= 0 && i+1 < len(pairs) && pairs[i].position+1 == pairs[i+1].position }
+	for i, c := range pairs {
+		left, right := overlaps(i-1) && counts[i-1] > counts[i], overlaps(i) && counts[i+1] > counts[i]
+		if left && right {
+			c.weight *= W.straddle
+		} else if left || right {
+			c.weight *= W.straddle1
 		}
 	}
 }
@@ -88,26 +108,40 @@ func (s *searcher) corrections(term string, least int) []form {
 
 // similar counts the passages of each word that starts with prefix and, if edits is not 0, is that close to term.
 func (s *searcher) similar(term string, edits uint8, prefix string, least int) map[string]int {
-	var automaton zapapi.Automaton
+	var accepts automaton
 	if edits > 0 {
 		dfa, err := automata[edits]().BuildDfa(term, edits)
 		if err != nil {
 			return nil // too many states: the term is beyond correction
 		}
-		automaton = dfa
+		accepts = dfa
 	}
 	counts := map[string]int{}
 	for _, src := range s.sources {
-		for _, field := range []string{fieldText, fieldName} {
-			for _, word := range src.terms(field, prefix, automaton) {
-				src.postings(field, word, func(doc int32, _ float32) {
-					if s.edition.has(src.pages[src.Passages[doc].Page].page) {
-						counts[word]++
-					}
-				})
-			}
+		for _, word := range src.words.terms(prefix, accepts) {
+			counts[word] += s.countIn(src, word)
 		}
 	}
 	maps.DeleteFunc(counts, func(word string, count int) bool { return count <= least || word == term })
 	return counts
+}
+
+// count returns in how many of the edition's texts and names word occurs.
+func (s *searcher) count(word string) (count int) {
+	for _, src := range s.sources {
+		count += s.countIn(src, word)
+	}
+	return count
+}
+
+func (s *searcher) countIn(src *source, word string) (count int) {
+	found := src.words.find(word, &s.lookup)
+	for _, list := range found[:inLink] {
+		for passage := range list.all() {
+			if s.edition.has(src.place(passage).page) {
+				count++
+			}
+		}
+	}
+	return count
 }

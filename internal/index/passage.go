@@ -111,7 +111,7 @@ func (p passage) names() []string {
 	}
 	var names []string
 	if p.term == "" {
-		names = append(names, withoutNumbering(p.heading))
+		names = headingNames(p.heading)
 	} else {
 		// Synonyms are listed with commas (-q, --quiet), and a signature's parameters are no part of its name.
 		name := p.term
@@ -124,6 +124,21 @@ func (p passage) names() []string {
 		names = append(names, clip(p.anchor, maxName))
 	}
 	return names
+}
+
+// headingNames returns a heading, and also its subject if it has the form "subject: gloss" or "subject (gloss)".
+func headingNames(heading string) []string {
+	heading = withoutNumbering(heading)
+	end := len(heading)
+	for _, separator := range []string{"(", ": ", " - ", " – ", " — ", " -- ", "：", "（"} {
+		if i := strings.Index(heading[:end], separator); i > 0 {
+			end = i
+		}
+	}
+	if end == len(heading) {
+		return []string{heading}
+	}
+	return []string{heading, heading[:end]}
 }
 
 var numbering = regexp.MustCompile(`^(?:(?:\p{L}+[\s\pZ])?(?:\d+|[A-Z])(?:\.\d+)*\.|\d+(?:\.\d+)+|第[\s\pZ]*\d+[\s\pZ]*[章节節])[\s\pZ]+`)

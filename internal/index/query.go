@@ -34,6 +34,8 @@ type query struct {
 	text     string
 	concepts []*concept
 	tokens   int
+	// lookup is 1 for a word or two, which probably name something, and falls as the query turns into a description.
+	lookup float32
 }
 
 func parseQuery(text string, languages []*language) *query {
@@ -53,9 +55,14 @@ func parseQuery(text string, languages []*language) *query {
 			var all []*concept
 			eachTerm(t.text, func(term string, part bool) {
 				c := &concept{term: term, position: q.tokens, whole: len(all) == 0, weight: 1, minor: isMinor(term)}
+				if len(term) > 1 && t.text == strings.ToUpper(term) && t.text != term {
+					c.minor = false // a keyword, as in ORDER BY
+				}
 				switch {
 				case is(term, 0, ideograph) && utf8.RuneCountInString(term) == 1 && utf8.RuneCountInString(field) > 1:
 					c.weight, c.whole = W.character, false
+				case utf8.RuneCountInString(q.text) > 4 && strings.ContainsAny(term, "的了是把让给和在着吧与或从对"):
+					c.weight = W.particle
 				case part:
 					c.weight = W.part
 				case !c.whole:
@@ -76,6 +83,15 @@ func parseQuery(text string, languages []*language) *query {
 			c.minor = false
 		}
 	}
+	words := float32(0)
+	for _, c := range q.concepts {
+		if c.whole && is(c.term, 0, ideograph) {
+			words += 0.5
+		} else if c.whole {
+			words++
+		}
+	}
+	q.lookup = 1 - W.long*min(1, max(0, words-2)/W.longN)
 	return q
 }
 

@@ -117,13 +117,13 @@ func (r *closeReader) read(c candidate) reading {
 	page := &r.pages[c.page]
 	language := languageOf(page.segment.Language)
 	_, local := page.entry(c.passage)
-	p := page.segment.passage(local)
+	p := page.segment.zap.passage(local)
 	result := reading{candidate: c, content: p}
 	result.matches, _ = r.scan(language, p.text)
 
 	names := p.names()
 	if c.passage == page.first {
-		names = append(names, withoutNumbering(page.Title))
+		names = append(names, headingNames(page.Title)...)
 	}
 	var fit, exact, near float32
 	for _, name := range names {

@@ -2,6 +2,8 @@ package index
 
 import (
 	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/page"
 )
@@ -24,12 +26,60 @@ var (
 	releaseQuery = regexp.MustCompile(`(?i)` + releaseWords + `|\b(?:release[sd]?|changes|changed|deprecated|removed|added|new in)\b|\b[v1-9]\d*\.\d|更新|变更|変更|リリース|릴리스`)
 )
 
-func roleOf(summary *page.Summary) role {
+func roleOf(summary *page.Summary, content page.Content) role {
 	switch {
-	case summary.Kind == page.Contents || summary.Kind == page.Print || summary.Kind == page.Search:
+	case summary.Kind == page.Contents || summary.Kind == page.Print || summary.Kind == page.Search || isIndex(content):
 		return listing
 	case releaseRoute.MatchString(summary.Route) || releaseTitle.MatchString(withoutNumbering(summary.Title)):
 		return releaseNotes
 	}
 	return article
+}
+
+// isIndex recognises an index of terms, where the terms are not links themselves but lines are short and nearly all end in one.
+func isIndex(content page.Content) bool {
+	size, lines, linked := 0, 0, 0
+	for _, section := range content.Sections {
+		size += len(section.Text)
+		lines += strings.Count(strings.TrimSpace(section.Text), "\n") + 1
+		eachLink(section, func(_ int, _ string, endsLine bool) {
+			if endsLine {
+				linked++
+			}
+		})
+	}
+	return linked >= 20 && linked*10 >= lines*7 && size < 100*linked
+}
+
+// asListing rereads the content of a listing. Its terms are defined where they lead, so in "term, link, link" the term
+// becomes the text of each link.
+func asListing(content page.Content) page.Content {
+	content.Sections = slices.Clone(content.Sections)
+	for i := range content.Sections {
+		section := &content.Sections[i]
+		refs := slices.Clone(section.References)
+		eachLink(*section, func(n int, term string, _ bool) {
+			if term != "" {
+				refs[n].Text = term
+			}
+		})
+		section.Terms, section.References = nil, refs
+	}
+	return content
+}
+
+// eachLink finds a section's references in its text. term is what precedes the first link on the same line.
+func eachLink(section page.Section, visit func(n int, term string, endsLine bool)) {
+	rest, term := section.Text, ""
+	for n, ref := range section.References {
+		before, after, found := strings.Cut(rest, ref.Text)
+		if !found {
+			return
+		}
+		if i := strings.LastIndexByte(before, '\n'); i >= 0 || n == 0 {
+			term = clip(strings.Trim(before[i+1:], ",: "), maxName)
+		}
+		visit(n, term, after == "" || after[0] == '\n')
+		rest = after
+	}
 }

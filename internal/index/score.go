@@ -67,12 +67,18 @@ func (s *searcher) rankPages(ctx context.Context) ([]pageMatch, error) {
 		s.matches = make([]int32, len(s.pageTotals.values))
 	}
 
+	s.weighPairs()
 	corrected := 0
 	for _, c := range s.query.concepts {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		s.inflect(c, c.term, 1)
+		if W.synonym > 0 && s.query.tokens > 1 && c.whole {
+			for _, word := range synonyms()[languageOf("en").stem(c.term)] {
+				s.inflect(c, word, W.synonym)
+			}
+		}
 		found := s.gather(c)
 		if found == 0 && corrected < maxCorrected && mayBeTypo(c) {
 			corrected++
@@ -92,59 +98,72 @@ func (s *searcher) rankPages(ctx context.Context) ([]pageMatch, error) {
 
 // gather reads a concept's postings into the evidence, and returns how many passages have it.
 func (s *searcher) gather(c *concept) (found int) {
-	passages, pages := &s.passageEvidence, &s.pageEvidence
 	for _, src := range s.sources {
-		locate := func(doc int32) (place, bool) {
-			p := src.pages[src.Passages[doc].Page]
-			return place{p.page, p.passage + doc}, s.edition.has(p.page)
-		}
-		own := func(p place) *evidence {
-			e := passages.at(p.passage, p)
-			if e.text == 0 && e.name == 0 {
-				found++
-			}
-			return e
-		}
 		for _, f := range c.forms[src.language] {
-			src.postings(fieldName, f.word, func(doc int32, frequency float32) {
-				p, ok := locate(doc)
-				if !ok {
-					return
-				}
-				e := own(p)
-				e.name, e.share = max(e.name, f.weight), max(e.share, f.weight*frequency/wholeName)
-				if c.minor {
-					return
-				}
-				pages.at(p.page, p).text += W.pageName * f.weight
-				for n := range src.Passages[doc].Last - doc {
-					below := place{p.page, p.passage + 1 + n}
-					e := passages.at(below.passage, below)
-					e.context = max(e.context, f.weight)
-				}
-			})
-			if c.minor {
-				continue
+			lists := src.words.find(f.word, &s.lookup)
+			found += s.gatherNames(src, lists[inName], f.weight, !c.minor)
+			if !c.minor {
+				found += s.gatherTexts(src, lists[inText], f.weight)
+				s.gatherLinks(src, lists[inLink], f.weight)
 			}
-			src.postings(fieldText, f.word, func(doc int32, frequency float32) {
-				if p, ok := locate(doc); ok {
-					own(p).text += f.weight * frequency / wholeWord
-					pages.at(p.page, p).text += f.weight * frequency / wholeWord
-				}
-			})
-			src.postings(fieldLink, f.word, func(doc int32, frequency float32) {
-				link := int(doc) - len(src.Passages)
-				if p := src.targets[link]; s.edition.has(p.page) && s.edition.has(src.pages[src.Links[link].Page].page) {
-					count := int32(f.weight * linkUnit)
-					e := passages.at(p.passage, p)
-					e.links += count
-					e.linkShares += count * int32(frequency) / wholeName
-					pages.at(p.page, p).links += count
-				}
-			})
 		}
 	}
 	return found
+}
+
+func (s *searcher) gatherTexts(src *source, list postings, weight float32) (found int) {
+	for passage, amount := range list.all() {
+		if p := src.place(passage); s.edition.has(p.page) {
+			e := s.passageEvidence.at(p.passage, p)
+			if e.text == 0 && e.name == 0 {
+				found++
+			}
+			e.text += weight * amount / wholeWord
+			s.pageEvidence.at(p.page, p).text += weight * amount / wholeWord
+		}
+	}
+	return found
+}
+
+// gatherNames credits the passages that a word names and, if spread is set, their pages and the passages under them.
+func (s *searcher) gatherNames(src *source, list postings, weight float32, spread bool) (found int) {
+	for passage, amount := range list.all() {
+		p := src.place(passage)
+		if !s.edition.has(p.page) {
+			continue
+		}
+		e := s.passageEvidence.at(p.passage, p)
+		if e.text == 0 && e.name == 0 {
+			found++
+		}
+		e.name, e.share = max(e.name, weight), max(e.share, weight*amount/wholeName)
+		if !spread {
+			continue
+		}
+		page := s.pageEvidence.at(p.page, p)
+		page.text += weight
+		if p.passage == s.pages[p.page].first {
+			page.name = max(page.name, weight)
+		}
+		for range src.Passages[passage].Last - passage {
+			p.passage++
+			e := s.passageEvidence.at(p.passage, p)
+			e.context = max(e.context, weight)
+		}
+	}
+	return found
+}
+
+func (s *searcher) gatherLinks(src *source, list postings, weight float32) {
+	count := int32(weight * linkUnit)
+	for link, amount := range list.all() {
+		if p := src.targets[link]; s.edition.has(p.page) && s.edition.has(src.pages[src.Links[link].Page].page) {
+			e := s.passageEvidence.at(p.passage, p)
+			e.links += count
+			e.linkShares += count * int32(amount) / wholeName
+			s.pageEvidence.at(p.page, p).links += count
+		}
+	}
 }
 
 func saturate(x, half float32) float32 { return x / (x + half) }
@@ -152,7 +171,7 @@ func saturate(x, half float32) float32 { return x / (x + half) }
 // credit turns the evidence for a concept into scores, and clears it.
 func (s *searcher) credit(c *concept, found int) {
 	if found > 0 {
-		c.value = c.weight * float32(math.Log(1+(float64(s.edition.passages-found)+0.5)/(float64(found)+0.5)))
+		c.value = c.weight * float32(math.Pow(math.Log(1+(float64(s.edition.passages-found)+0.5)/(float64(found)+0.5)), float64(W.idf)))
 	}
 	if c.minor {
 		c.value = min(c.value, 3) * W.minor
@@ -165,7 +184,7 @@ func (s *searcher) credit(c *concept, found int) {
 			entry, _ := s.pages[p.page].entry(p.passage)
 			text := e.text/(1-W.b+perWord*float32(entry.Words)) + W.context*max(e.context, e.name)
 			t := s.passageTotals.at(p.passage, p)
-			t.score += c.value * (saturate(text, W.k) + W.name*e.name + W.share*e.share +
+			t.score += c.value * (saturate(text, W.k) + s.query.lookup*(W.name*e.name+W.share*e.share) +
 				W.link*saturate(float32(e.links), linkUnit) + W.linkShare*saturate(float32(e.linkShares), linkUnit))
 			t.covered += c.value
 		}
@@ -177,7 +196,7 @@ func (s *searcher) credit(c *concept, found int) {
 		if c.value > 0 {
 			text := e.text/(1-W.pageB+perWord*float32(s.pages[p.page].stored().Words)) + W.pageLink*float32(e.links)/linkUnit
 			t := s.pageTotals.at(p.page, p)
-			t.score += c.value * saturate(text, W.pageK)
+			t.score += c.value * (saturate(text, W.pageK) + W.pageTitle*e.name)
 			t.covered += c.value
 		}
 		*e = evidence{}
@@ -198,8 +217,8 @@ func (s *searcher) collect() []pageMatch {
 	matches := make([]pageMatch, 0, len(s.pageTotals.used))
 	for _, p := range s.passageTotals.used {
 		t := &s.passageTotals.values[p.passage]
-		score := (t.score + W.page*s.pageTotals.values[p.page].score) / possible
-		c := candidate{p, score * (1 - W.coverage + W.coverage*t.covered/possible) * priors[s.pages[p.page].role]}
+		score := (t.score + (W.page+W.pageLong*(1-s.query.lookup))*s.pageTotals.values[p.page].score) / possible
+		c := candidate{p, score * (1 - W.coverage + W.coverage*t.covered/possible) * priors[s.pages[p.page].role] * (1 + W.cited*saturate(float32(s.pages[p.page].citers), W.citedK))}
 		*t = total{}
 		if s.matches[p.page] == 0 {
 			matches = append(matches, pageMatch{})

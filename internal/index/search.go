@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-
-	zap "github.com/blevesearch/zapx/v17"
 )
 
 const (
@@ -22,15 +20,23 @@ type searcher struct {
 	*tally
 	edition   *edition
 	query     *query
-	sources   []source
+	sources   []*source
 	languages []*language
+	lookup    lookup
 }
 
 // A source is a segment that holds some of the edition.
 type source struct {
-	*reader
+	*segment
 	mapping
-	language *language
+	language     *language
+	words, forms dictionary
+}
+
+// place finds one of the segment's passages in the snapshot.
+func (src *source) place(passage int32) place {
+	p := src.pages[src.Passages[passage].Page]
+	return place{p.page, p.passage + passage}
 }
 
 // A candidate is a passage that matches.
@@ -53,7 +59,7 @@ func (snap *snapshot) search(ctx context.Context, text, edition string, limit in
 	for i, segment := range snap.segments {
 		if slices.ContainsFunc(snap.mappings[i].pages, func(p place) bool { return s.edition.has(p.page) }) {
 			language := languageOf(segment.Language)
-			s.sources = append(s.sources, source{&reader{segment: segment, dictionaries: map[string]*zap.Dictionary{}}, snap.mappings[i], language})
+			s.sources = append(s.sources, &source{segment, snap.mappings[i], language, segment.zap.dictionary(fieldWords), segment.zap.dictionary(fieldForms)})
 			if !slices.Contains(s.languages, language) {
 				s.languages = append(s.languages, language)
 			}

@@ -23,6 +23,7 @@ type livePage struct {
 	slot    int   // among the segment's pages
 	first   int32 // the number of its first passage
 	role    role
+	citers  int32 // how many links lead to it from articles
 }
 
 func (p *livePage) stored() *storedPage { return &p.segment.Pages[p.slot] }
@@ -61,7 +62,7 @@ func newSnapshot(pages []livePage) *snapshot {
 		stored := p.stored()
 		summary := *p.Summary // the caller may reuse its own
 		p.Summary, p.Editions = &summary, slices.Compact(slices.Sorted(slices.Values(p.Editions)))
-		p.first, p.role = s.passages, roleOf(p.Summary)
+		p.first, p.role = s.passages, stored.Role
 		passages := stored.Last - stored.First + 1
 		s.passages += passages
 
@@ -108,6 +109,8 @@ func (s *snapshot) resolveLinks() {
 			}
 			if !ok {
 				target.page = nowhere
+			} else if from := s.mappings[i].pages[link.Page].page; from != nowhere && s.pages[from].role == article {
+				s.pages[target.page].citers++
 			}
 			targets[n] = target
 		}
@@ -123,7 +126,7 @@ func (s *snapshot) shows(docs []Document) bool {
 			return true
 		}
 		p := &s.pages[i]
-		return p.stored().Revision != doc.revision() || p.Kind != doc.Kind || !sameSet(p.Editions, doc.Editions)
+		return p.stored().Revision != doc.revision() || !sameSet(p.Editions, doc.Editions)
 	})
 }
 

@@ -53,7 +53,7 @@ func classAt(text string, i int) (c class, size int) {
 	}
 	r, size := utf8.DecodeRuneInString(text[i:])
 	switch {
-	case r >= 0xE00 && (unicode.In(r, unspaced...) || r == 'ー'):
+	case r >= 0x4E00 && r <= 0x9FFF, r >= 0xE00 && (unicode.In(r, unspaced...) || r == 'ー'):
 		return ideograph, size
 	case unicode.In(r, unicode.L, unicode.N, unicode.M):
 		return letter, size
@@ -158,9 +158,9 @@ func eachTerm(token string, visit func(term string, part bool)) {
 	c, size := classAt(token, 0)
 	if c == ideograph {
 		if size < len(token) {
-			visit(fold(token[:size]+strings.TrimSpace(token[size:])), false)
+			visit(norm.NFKC.String(unbroken(token, size)), false)
 		}
-		visit(fold(token[:size]), size < len(token))
+		visit(norm.NFKC.String(token[:size]), size < len(token))
 		return
 	}
 	visit(fold(token), false)
@@ -177,6 +177,14 @@ func eachTerm(token string, visit func(term string, part bool)) {
 		eachPart(word, func(part string) { visit(fold(part), true) })
 		i = end
 	}
+}
+
+// unbroken removes the space, if any, after a pair's first character.
+func unbroken(pair string, size int) string {
+	if pair[size] > ' ' {
+		return pair
+	}
+	return pair[:size] + pair[size+1:]
 }
 
 // eachPart visits the parts of a word in snake case or camel case, if it has any.
