@@ -5,13 +5,18 @@ package route
 
 import (
 	"net/url"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 )
 
-// MaxLength is the length in bytes of the longest route.
-const MaxLength = 2048
+const (
+	// MaxLength is the length in bytes of the longest route.
+	MaxLength = 2048
+	// MaxRedirects is the length of the longest chain of redirects.
+	MaxRedirects = 10
+)
 
 // Valid reports whether path can be a route. It refuses whatever two servers might read differently, since an
 // access rule and the upstream behind it must agree on which page is meant.
@@ -68,34 +73,40 @@ func Twin(path string) string {
 	if strings.HasSuffix(path, "/") {
 		return path + "index.md"
 	}
-	return trimHTML(path) + ".md"
+	return strings.TrimSuffix(path, ".html") + ".md"
 }
 
 // Spellings lists the routes that a twin's path or a loosely written route may stand for, likeliest first.
 func Spellings(path string) []string {
 	page, isTwin := strings.CutSuffix(path, ".md")
 	stem := trimHTML(page)
-	var spellings []string
+	var candidates []string
 	if !isTwin || stem != page {
-		spellings = append(spellings, page)
-	}
-	add := func(paths ...string) {
-		for _, p := range paths {
-			if len(spellings) == 0 || p != spellings[0] {
-				spellings = append(spellings, p)
-			}
-		}
+		candidates = append(candidates, page)
 	}
 	switch {
 	case strings.HasSuffix(stem, "/index"):
-		add(strings.TrimSuffix(stem, "index"), stem+".html")
+		candidates = append(candidates, strings.TrimSuffix(stem, "index"), stem+".html")
 	case stem == "/":
-		add("/", "/index.html")
+		candidates = append(candidates, "/", "/index.html")
 	default:
 		stem = strings.TrimSuffix(stem, "/")
-		add(stem, stem+".html", stem+"/")
+		candidates = append(candidates, stem, stem+".html", stem+"/")
+	}
+	var spellings []string
+	for _, candidate := range candidates {
+		// Taking an ending off can leave a dot segment: /a/...md is no way to /a/..
+		if Valid(candidate) && !slices.Contains(spellings, candidate) {
+			spellings = append(spellings, candidate)
+		}
 	}
 	return spellings
+}
+
+// RareSpellings lists further routes that path may stand for. They are worth a look-up, but not a request.
+func RareSpellings(path string) []string {
+	stem := strings.TrimSuffix(path, ".md")
+	return []string{stem, stem + ".htm", stem + ".xhtml"}
 }
 
 func trimHTML(path string) string {

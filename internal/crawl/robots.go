@@ -1,0 +1,88 @@
+package crawl
+
+import (
+	"net/url"
+	"strings"
+
+	"github.com/caddywebmcp/caddy-webmcp/internal/fetch"
+	"github.com/caddywebmcp/caddy-webmcp/internal/route"
+)
+
+// MaxRobots is the size of the largest robots.txt.
+const MaxRobots = 1 << 20
+
+// Robots is a robots.txt as it applies to our crawler (RFC 9309). The zero value allows everything.
+type Robots struct {
+	rules []rule
+	// Sitemaps holds URLs as written.
+	Sitemaps []string
+}
+
+type rule struct {
+	pattern string
+	length  int
+	allow   bool
+}
+
+// ParseRobots skips the lines that it cannot read: one stray line must not void the rules around it.
+func ParseRobots(text string) Robots {
+	var (
+		robots       Robots
+		rules        = map[string][]rule{}
+		agents       []string
+		namingAgents bool
+	)
+	isLineEnd := func(r rune) bool { return r == '\n' || r == '\r' }
+	for line := range strings.FieldsFuncSeq(strings.TrimPrefix(text, "\ufeff"), isLineEnd) {
+		line, _, _ = strings.Cut(line, "#")
+		key, value, _ := strings.Cut(line, ":")
+		key, value = strings.ToLower(strings.TrimSpace(key)), strings.TrimSpace(value)
+		switch key {
+		case "sitemap":
+			robots.Sitemaps = append(robots.Sitemaps, value)
+		case "user-agent":
+			if !namingAgents {
+				agents, namingAgents = nil, true
+			}
+			agent, _, _ := strings.Cut(strings.ToLower(value), "/")
+			if agent == "*" || agent == fetch.Agent {
+				agents = append(agents, agent)
+				rules[agent] = append(rules[agent], rule{}) // a group with no rules still counts as found
+			}
+		case "allow", "disallow":
+			namingAgents = false
+			for _, agent := range agents {
+				rules[agent] = append(rules[agent], newRule(value, key == "allow"))
+			}
+		}
+	}
+	if robots.rules = rules[fetch.Agent]; robots.rules == nil {
+		robots.rules = rules["*"]
+	}
+	return robots
+}
+
+func newRule(value string, allow bool) rule {
+	if value == "" {
+		return rule{}
+	}
+	pattern, anchored := strings.CutSuffix(value, "$")
+	if decoded, err := url.PathUnescape(pattern); err == nil {
+		pattern = decoded
+	}
+	if !anchored {
+		pattern += "*"
+	}
+	return rule{pattern, len(value), allow}
+}
+
+// Allows reports whether the longest rule that matches path allows it.
+func (r Robots) Allows(path string) bool {
+	best := rule{allow: true}
+	for _, rule := range r.rules {
+		if (rule.length > best.length || rule.length == best.length && rule.allow) && route.Match(rule.pattern, path) {
+			best = rule
+		}
+	}
+	return best.allow
+}

@@ -1,0 +1,165 @@
+// Package fetch is the only way in which this module reads a site. Every request goes through the whole server, in
+// process, so that each access rule sees it as it would see a visitor's.
+package fetch
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"maps"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/caddywebmcp/caddy-webmcp/internal/coding"
+)
+
+const (
+	// MaxBody is the size of the largest page, before and after decompression.
+	MaxBody = 16 << 20
+	// Timeout is the longest that one fetch may take.
+	Timeout = 30 * time.Second
+	// Agent is the crawler's name in User-Agent and in robots.txt.
+	Agent = "caddy-webmcp"
+)
+
+// Why a fetch gave no response.
+var (
+	ErrDropped  = errors.New("the server dropped the connection without an answer")
+	ErrBroken   = errors.New("the response broke off")
+	ErrTooLarge = errors.New("the response is past the size limit")
+)
+
+// PublicAddress is where the anonymous crawler seems to come from. It is reserved for documentation, so no rule
+// trusts it, as many trust loopback and private addresses.
+var PublicAddress = netip.MustParseAddr("203.0.113.1")
+
+// Fetcher runs requests through the server that the site lives in.
+type Fetcher interface {
+	// Fetch serves r and reports whether it passed through the handler that this Fetcher belongs to.
+	Fetch(w http.ResponseWriter, r *http.Request) (ours bool)
+}
+
+// Client fetches from one host as one visitor.
+type Client struct {
+	fetcher Fetcher
+	visitor *http.Request
+}
+
+// AsCaller returns a client with the headers, address and TLS state of r.
+func AsCaller(fetcher Fetcher, r *http.Request) Client { return Client{fetcher, r} }
+
+// Credentials let the crawler into a private site. The zero value is an anonymous visitor.
+type Credentials struct {
+	Header  http.Header
+	Address netip.Addr
+}
+
+// IsZero reports whether c is anonymous.
+func (c Credentials) IsZero() bool { return len(c.Header) == 0 && !c.Address.IsValid() }
+
+// AsCrawler returns a client that visits origin with nothing but the given credentials.
+func AsCrawler(fetcher Fetcher, origin *url.URL, credentials Credentials) Client {
+	address := PublicAddress
+	if credentials.Address.IsValid() {
+		address = credentials.Address
+	}
+	visitor := &http.Request{
+		Proto: "HTTP/1.1", ProtoMajor: 1, ProtoMinor: 1,
+		Host:       origin.Host,
+		RemoteAddr: net.JoinHostPort(address.String(), "49152"),
+		Header:     http.Header{"User-Agent": {Agent}},
+	}
+	maps.Copy(visitor.Header, credentials.Header)
+	if origin.Scheme == "https" {
+		visitor.TLS = &tls.ConnectionState{ServerName: origin.Hostname(), HandshakeComplete: true, Version: tls.VersionTLS13}
+	}
+	return Client{fetcher, visitor}
+}
+
+// Request is one GET.
+type Request struct {
+	Path, Query string
+	// Accept is the Accept header.
+	Accept string
+	// ETag, or else LastModified, makes the request conditional.
+	ETag, LastModified string
+	// HTMLOnly leaves out the body of a successful response of another type.
+	HTMLOnly bool
+	// Limit replaces MaxBody.
+	Limit int
+}
+
+// Response is a complete answer, with its body decompressed.
+type Response struct {
+	Status int
+	Header http.Header
+	Body   []byte
+	// Ours is false for what another handler, or none, answered: it is not part of this site.
+	Ours bool
+}
+
+// Get fetches one path.
+func (c Client) Get(ctx context.Context, req Request) (*Response, error) {
+	ctx, cancel := context.WithTimeout(ctx, Timeout)
+	defer cancel()
+	if req.Limit == 0 {
+		req.Limit = MaxBody
+	}
+	rec := &recorder{live: http.Header{}, request: req, cancel: cancel}
+	rec.run(c.fetcher, c.newRequest(ctx, req))
+	if rec.err == nil && !rec.unwanted {
+		rec.err = ctx.Err()
+	}
+	if rec.err != nil {
+		return nil, rec.err
+	}
+	if encoding := rec.Response.Header.Get("Content-Encoding"); encoding != "" && len(rec.Body) > 0 {
+		body, err := coding.Decode(rec.Body, encoding, req.Limit)
+		if errors.Is(err, coding.ErrTooLarge) {
+			return nil, ErrTooLarge
+		} else if err != nil {
+			return nil, fmt.Errorf("decoding the response: %w", err)
+		}
+		rec.Body = body
+	}
+	return &rec.Response, nil
+}
+
+// ofAnotherRequest lists the headers that describe the caller's request rather than the caller.
+var ofAnotherRequest = []string{
+	"Content-Encoding", "Content-Length", "Content-Type", "Expect", "Te", "Connection", "Upgrade", "Range",
+	"If-Match", "If-None-Match", "If-Modified-Since", "If-Unmodified-Since", "If-Range",
+}
+
+func (c Client) newRequest(ctx context.Context, req Request) *http.Request {
+	header := c.visitor.Header.Clone()
+	for _, name := range ofAnotherRequest {
+		delete(header, name)
+	}
+	header["Accept"] = []string{req.Accept}
+	header["Accept-Encoding"] = []string{"identity"}
+	if req.ETag != "" {
+		header["If-None-Match"] = []string{req.ETag}
+	} else if req.LastModified != "" {
+		header["If-Modified-Since"] = []string{req.LastModified}
+	}
+	target := &url.URL{Path: req.Path, RawQuery: req.Query}
+	r := http.Request{
+		Method: http.MethodGet, URL: target, RequestURI: target.RequestURI(), Header: header, Body: http.NoBody,
+		Proto: c.visitor.Proto, ProtoMajor: c.visitor.ProtoMajor, ProtoMinor: c.visitor.ProtoMinor,
+		Host: c.visitor.Host, RemoteAddr: c.visitor.RemoteAddr, TLS: c.visitor.TLS,
+	}
+	return r.WithContext(ctx)
+}
+
+// StatusError is a response's status, as the reason why something could not be read.
+type StatusError int
+
+func (e StatusError) Error() string {
+	return strings.TrimSpace(fmt.Sprintf("the site answered %d %s", int(e), http.StatusText(int(e))))
+}

@@ -1,0 +1,83 @@
+package reader
+
+import (
+	"context"
+	"errors"
+	"net/http"
+
+	"github.com/caddywebmcp/caddy-webmcp/internal/fetch"
+	"github.com/caddywebmcp/caddy-webmcp/internal/page"
+)
+
+// File visits a text file that the site may have itself, such as a page's own Markdown or its own llms.txt.
+// Whatever the site refuses counts as Missing: the page's own answer decides then.
+func (s Session) File(ctx context.Context, path string) Visit {
+	v, key := Visit{Route: path}, s.Origin.Host+path
+	if _, absent := s.absent.GetIfPresent(key); absent && !s.Crawling {
+		return v.ends(Missing, errHidden)
+	}
+	known := s.stored(path)
+	if known != nil && known.FileType == "" {
+		known = nil
+	}
+	response, err := s.get(ctx, fetch.Request{Path: path, Query: s.Query, Accept: "text/markdown,text/plain;q=0.9,*/*;q=0.8"}, known)
+	v.Response = response
+	switch {
+	case errors.Is(err, fetch.ErrTooLarge):
+		return v.ends(Unreadable, err)
+	case err != nil:
+		return v.ends(Failed, err)
+	case response.Ours && response.Status == http.StatusNotModified && known != nil:
+		v.Entry = known
+		return v.ends(Found, nil)
+	case response.Status == http.StatusNotFound:
+		s.absent.Set(key, struct{}{})
+		return v.ends(Missing, errHidden)
+	case response.Status >= http.StatusInternalServerError || response.Status == http.StatusTooManyRequests:
+		return v.ends(Failed, fetch.StatusError(response.Status))
+	case !response.Ours || response.Status != http.StatusOK || len(response.Body) == 0 || response.IsHTML():
+		return v.ends(Missing, errHidden)
+	}
+	if source := s.source(path, response); known != nil && known.Source == source {
+		v.Entry = known
+	} else {
+		v.Page = &page.Page{Summary: page.Summary{Route: path}, Content: page.Content{Markdown: string(response.Body)}}
+		v.Entry = s.newEntry(v.Page, source)
+		if v.Entry.FileType = response.Header.Get("Content-Type"); v.Entry.FileType == "" {
+			v.Entry.FileType = "text/plain; charset=utf-8"
+		}
+	}
+	v.Entry = withValidators(v.Entry, response.Header)
+	return v.ends(Found, nil)
+}
+
+// Load returns the content of what a visit found. If its file has been damaged, the site is asked again.
+func (s Session) Load(ctx context.Context, v Visit) (Visit, page.Content, error) {
+	if v.Page != nil {
+		return v, v.Page.Content, nil
+	}
+	content, err := s.Content(v.Entry)
+	if err == nil {
+		return v, content, nil
+	}
+	// The store has forgotten the file by now, so the next answer is a full one.
+	if v.Entry.FileType != "" {
+		v = s.File(ctx, v.Route)
+	} else {
+		v = s.Revisit(ctx, v.Route)
+	}
+	switch {
+	case v.Outcome != Found:
+		return v, content, v
+	case v.Page == nil:
+		content, err = s.Content(v.Entry)
+		return v, content, err
+	}
+	return v, v.Page.Content, nil
+}
+
+// Error lets a visit that found nothing travel as an error, with the site's own answer inside.
+func (v Visit) Error() string { return v.Route + ": " + v.Reason.Error() }
+
+// Unwrap returns the reason.
+func (v Visit) Unwrap() error { return v.Reason }

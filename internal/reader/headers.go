@@ -1,0 +1,62 @@
+package reader
+
+import (
+	"iter"
+	"net/http"
+	"strings"
+
+	"github.com/caddywebmcp/caddy-webmcp/internal/fetch"
+)
+
+// tokens yields the lower-cased members of a comma-separated header.
+func tokens(header http.Header, name string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, line := range header[name] {
+			for token := range strings.SplitSeq(strings.ToLower(line), ",") {
+				if !yield(strings.TrimSpace(token)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// IsPersonal reports whether the site keeps a response out of shared caches.
+func IsPersonal(header http.Header) bool {
+	for directive := range tokens(header, "Cache-Control") {
+		if directive == "no-store" || strings.HasPrefix(directive, "private") {
+			return true
+		}
+	}
+	return false
+}
+
+// variesByVisitor ignores the headers that are the same in all of our requests, or that leave the body alone.
+func variesByVisitor(header http.Header) bool {
+	for name := range tokens(header, "Vary") {
+		if name != "" && name != "accept" && name != "accept-encoding" && name != "origin" {
+			return true
+		}
+	}
+	return false
+}
+
+// NoIndex reports whether X-Robots-Tag keeps a page out of every index, or out of ours.
+func NoIndex(header http.Header) bool {
+	for _, line := range header["X-Robots-Tag"] {
+		applies := true
+		for rule := range strings.SplitSeq(strings.ToLower(line), ",") {
+			// "googlebot: noindex" names an agent; "max-snippet: 20" is a rule with a value.
+			if name, rest, ok := strings.Cut(rule, ":"); ok && !strings.Contains(name, "max-") && !strings.Contains(name, "unavailable") {
+				name = strings.TrimSpace(name)
+				applies, rule = name == fetch.Agent || name == "*", rest
+			}
+			for word := range strings.FieldsSeq(rule) {
+				if applies && (word == "noindex" || word == "none") {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}

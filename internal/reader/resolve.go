@@ -1,0 +1,136 @@
+package reader
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"sync"
+
+	"github.com/caddywebmcp/caddy-webmcp/internal/fetch"
+	"github.com/caddywebmcp/caddy-webmcp/internal/page"
+	"github.com/caddywebmcp/caddy-webmcp/internal/route"
+)
+
+// probeName is a page that no site has. What the site says to it is how it says "not found".
+const probeName = "webmcp-no-such-page"
+
+// Why a route has no page.
+var (
+	errRedirects = fmt.Errorf("it redirects in a circle, or more than %d times", route.MaxRedirects)
+	errHidden    = fetch.StatusError(http.StatusNotFound) // an excluded page looks like any missing one
+)
+
+// Probe returns the site's answer to an unknown path, fetched at first use.
+func (s Session) Probe(ctx context.Context) func() Visit {
+	s.Query = ""
+	return sync.OnceValue(func() Visit { return s.Visit(ctx, s.Scope.Base+probeName) })
+}
+
+// IsFallback reports whether a page or a redirect is only what the site answers to every unknown path.
+func (s Session) IsFallback(v Visit, probe func() Visit) bool {
+	twin := route.Twin(v.Route)
+	if v.Outcome != Found && v.Outcome != Moved || twin == route.Twin(s.Scope.Base) || twin == route.Twin(s.Home) {
+		return false
+	}
+	unknown := probe()
+	if v.Outcome == Moved {
+		return unknown.Outcome == Moved && unknown.Target == v.Target && route.Key(v.Target) != route.Key(v.Route)
+	}
+	return unknown.Outcome == Found && unknown.Entry.Fingerprint == v.Entry.Fingerprint
+}
+
+// Page finds the page that path stands for, however it is spelled, and follows its redirects.
+// It returns the first visit and the last.
+func (s Session) Page(ctx context.Context, path string) (first, last Visit) {
+	probe := s.Probe(ctx)
+	first = s.find(ctx, path, probe)
+	return first, s.Follow(first, func(path string) Visit { return s.genuine(ctx, path, probe) })
+}
+
+// Exact is the visit to one route, with a fallback page counted as missing.
+func (s Session) Exact(ctx context.Context, path string) Visit {
+	return s.genuine(ctx, path, s.Probe(ctx))
+}
+
+// Follow goes along a chain of redirects. One that leads nowhere, or to another host twice, is the site's refusal.
+func (s Session) Follow(first Visit, visit func(path string) Visit) Visit {
+	v, left := first, false
+	for seen := []string{first.Route}; v.Outcome == Moved; seen = append(seen, v.Route) {
+		switch {
+		case v.Foreign && left:
+			return first.ends(Refused, ErrLeaves)
+		case len(seen) > route.MaxRedirects || slices.Contains(seen, v.Target):
+			return first.ends(Refused, errRedirects)
+		}
+		left = left || v.Foreign
+		v = visit(v.Target)
+	}
+	switch {
+	case left && v.Outcome == Missing:
+		return first.ends(Refused, ErrLeaves)
+	case v.Outcome == Refused && v.Entry != nil && v.Entry.Kind == page.Login:
+		return first.ends(Refused, ErrSignIn)
+	}
+	return v
+}
+
+func (s Session) genuine(ctx context.Context, path string, probe func() Visit) Visit {
+	if !s.Scope.Contains(path) || s.Scope.Excludes(path) {
+		return Visit{Route: path}.ends(Missing, errHidden)
+	}
+	known := s.stored(path)
+	v := s.visit(ctx, path, known)
+	// The crawler stores no fallback, so a page that reads as the stored one needs no probe.
+	unchanged := known != nil && v.Entry != nil && v.Entry.Fingerprint == known.Fingerprint
+	if !unchanged && s.IsFallback(v, probe) {
+		return v.ends(Missing, ErrSoft404)
+	}
+	return v
+}
+
+func (s Session) find(ctx context.Context, path string, probe func() Visit) Visit {
+	spellings := route.Spellings(path)
+	if len(spellings) == 0 {
+		return Visit{Route: path}.ends(Missing, errHidden)
+	}
+	samePage := func(spelling string) bool { return route.Twin(spelling) == route.Twin(spellings[0]) }
+	// A page that the crawler knows takes one request.
+	for _, known := range append(slices.DeleteFunc(slices.Clone(spellings), func(p string) bool { return !samePage(p) }), route.RareSpellings(path)...) {
+		if entry := s.stored(known); entry != nil && entry.FileType == "" {
+			if v := s.genuine(ctx, known, probe); v.Outcome != Missing && v.Outcome != Moved {
+				return v
+			}
+			break
+		}
+	}
+	// Some hosts, such as S3, answer 403 for what they do not have.
+	binding := func(v Visit) bool {
+		return v.Outcome == Refused && (!errors.Is(v.Reason, fetch.StatusError(http.StatusForbidden)) || probe().Outcome != Refused)
+	}
+	var best Visit
+	for i, spelling := range spellings {
+		switch v := s.genuine(ctx, spelling, probe); {
+		case v.Outcome == Found:
+			// A rule for /secret is meant for /secret.html too, even if the site forgot that spelling.
+			for _, other := range spellings[i+1:] {
+				if samePage(other) && samePage(spelling) {
+					if v := s.Ask(ctx, other); !errors.Is(v.Reason, ErrLeaves) && binding(v) {
+						return v
+					}
+				}
+			}
+			return v
+		case v.Outcome == Moved && slices.Contains(spellings[i+1:], v.Target):
+			best = v
+		case v.Outcome == Missing || v.Outcome == Refused && !binding(v):
+			if i == 0 {
+				best = v
+			}
+		default:
+			return v
+		}
+	}
+	return best
+}

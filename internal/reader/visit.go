@@ -1,0 +1,204 @@
+package reader
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"regexp"
+	"strings"
+
+	"github.com/caddywebmcp/caddy-webmcp/internal/fetch"
+	"github.com/caddywebmcp/caddy-webmcp/internal/metrics"
+	"github.com/caddywebmcp/caddy-webmcp/internal/page"
+	"github.com/caddywebmcp/caddy-webmcp/internal/route"
+	"github.com/caddywebmcp/caddy-webmcp/internal/store"
+)
+
+// Outcome is what the site's answer comes to.
+type Outcome string
+
+// The outcomes of a visit.
+const (
+	Found      Outcome = "found"
+	Moved      Outcome = "moved"      // by status or by a stub page
+	Missing    Outcome = "missing"    // also: not a page, or not this site's
+	Refused    Outcome = "refused"    // by status, a dropped connection, or a way to a sign-in page
+	Failed     Outcome = "failed"     // may work next time
+	Unreadable Outcome = "unreadable" // past a limit
+)
+
+// Visit is one request for one route.
+type Visit struct {
+	Route   string
+	Outcome Outcome
+	// Reason says why the outcome is not Found.
+	Reason error
+	// Response is nil if none came.
+	Response *fetch.Response
+	// Target is the route that a Moved page leads to. Foreign says that the redirect named another host.
+	Target  string
+	Foreign bool
+	// Entry describes an HTML page that was read, whatever its kind.
+	Entry *store.Entry
+	// Page is set if the page is not the stored one.
+	Page *page.Page
+}
+
+// Why a route has no page.
+var (
+	ErrNotHTML  = errors.New("it is not an HTML page")
+	ErrNotOurs  = errors.New("it is answered without passing through this webmcp directive")
+	ErrSignIn   = errors.New("the site asks to sign in")
+	ErrLeaves   = errors.New("it redirects out of the site")
+	ErrSoft404  = errors.New("it is the site's answer to any unknown path")
+	ErrNotFound = errors.New("the page says that it was not found")
+)
+
+const acceptHTML = "text/html,application/xhtml+xml;q=0.9,*/*;q=0.8"
+
+// Ask requests a route and sorts the answer by its status and headers alone.
+func (s Session) Ask(ctx context.Context, path string) Visit { return s.ask(ctx, path, s.stored(path)) }
+
+func (s Session) ask(ctx context.Context, path string, known *store.Entry) Visit {
+	if known != nil && known.FileType != "" {
+		known = nil
+	}
+	response, err := s.get(ctx, fetch.Request{Path: path, Query: s.Query, Accept: acceptHTML, HTMLOnly: true}, known)
+	v := Visit{Route: path, Response: response}
+	switch {
+	case errors.Is(err, fetch.ErrDropped):
+		return v.ends(Refused, err)
+	case errors.Is(err, fetch.ErrTooLarge):
+		return v.ends(Unreadable, err)
+	case err != nil:
+		return v.ends(Failed, err)
+	}
+	switch status := response.Status; {
+	case status == http.StatusOK || status == http.StatusNotModified && known != nil:
+		if !response.Ours {
+			return v.ends(Missing, ErrNotOurs)
+		}
+		if status == http.StatusNotModified {
+			v.Entry = known
+		} else if !response.IsHTML() {
+			return v.ends(Missing, ErrNotHTML)
+		}
+		return v.ends(Found, nil)
+	case status/100 == 3 && response.Header.Get("Location") != "":
+		return s.redirect(v, response.Header.Get("Location"))
+	case status == http.StatusNotFound || status == http.StatusGone || status < http.StatusBadRequest:
+		return v.ends(Missing, fetch.StatusError(status))
+	case status == http.StatusTooManyRequests || status == http.StatusRequestTimeout || status >= 499:
+		return v.ends(Failed, fetch.StatusError(status))
+	default:
+		return v.ends(Refused, fetch.StatusError(status))
+	}
+}
+
+func (v Visit) ends(outcome Outcome, reason error) Visit {
+	v.Outcome, v.Reason = outcome, reason
+	return v
+}
+
+// get asks conditionally if known has validators. It answers 304 only if known is what the site would send.
+func (s Session) get(ctx context.Context, req fetch.Request, known *store.Entry) (*fetch.Response, error) {
+	if known == nil || req.Query != "" || known.ETag == "" && known.LastModified == "" {
+		return s.Client.Get(ctx, req)
+	}
+	conditional := req
+	conditional.ETag, conditional.LastModified = known.ETag, known.LastModified
+	response, err := s.Client.Get(ctx, conditional)
+	if err == nil && response.Status == http.StatusNotModified && known.ETag == "" {
+		// A date also matches an older page, as after a rollback or a change of upstream.
+		if date := response.Header.Get("Last-Modified"); date != "" && date != known.LastModified {
+			return s.Client.Get(ctx, req)
+		}
+	}
+	return response, err
+}
+
+var (
+	signInPath  = regexp.MustCompile(`(?i)/(log[-_]?(in|on)|sign[-_]?(in|on)|sso|saml2?|oauth2?|oidc|auth|authorize|sessions?/new)(\.(php|aspx?|jsp|html))?(/|$)`)
+	returnParam = regexp.MustCompile(`(?i)(^|&)(next|rd|continue|came_from|return\w*|redirect\w*|callback\w*|client_id|samlrequest)=`)
+	// Documentation has pages about signing in too, but deeper in the site and with no way back in the query.
+	topSignIn = regexp.MustCompile(`(?i)^(/(accounts?|users?|auth))?/(log[-_]?(in|on)|sign[-_]?(in|on)|sso)(\.\w+|/)?$`)
+)
+
+func (s Session) redirect(v Visit, location string) Visit {
+	target, err := (&url.URL{Path: v.Route}).Parse(strings.TrimSpace(location))
+	if err != nil {
+		return v.ends(Missing, ErrLeaves)
+	}
+	path, valid := route.Of(target)
+	v.Foreign = target.Host != "" && !strings.EqualFold(target.Hostname(), s.Origin.Hostname())
+	switch {
+	case valid && route.Key(path) == route.Key(v.Route) && path != v.Route: // another spelling
+	case returnParam.MatchString(target.RawQuery), topSignIn.MatchString(target.Path),
+		target.RawQuery != "" && signInPath.MatchString(target.Path):
+		return v.ends(Refused, ErrSignIn)
+	// A proxy that rewrites Host gets redirects naming the upstream, so a foreign path is tried here. A foreign
+	// site's front page is not ours, though.
+	case !valid || path == v.Route || !s.Scope.Contains(path) || v.Foreign && path == "/":
+		return v.ends(Refused, ErrLeaves)
+	}
+	v.Target = path
+	return v.ends(Moved, errors.New("it redirects to "+path))
+}
+
+// Visit requests a route and converts the answer, unless it is the stored page.
+func (s Session) Visit(ctx context.Context, path string) Visit {
+	return s.visit(ctx, path, s.stored(path))
+}
+
+// Revisit is Visit without the store, for when its file has turned out to be damaged.
+func (s Session) Revisit(ctx context.Context, path string) Visit { return s.visit(ctx, path, nil) }
+
+func (s Session) visit(ctx context.Context, path string, known *store.Entry) Visit {
+	v := s.ask(ctx, path, known)
+	if v.Outcome != Found {
+		return v
+	}
+	if v.Entry == nil {
+		source := s.source(path, v.Response)
+		if v.Entry = known; known == nil || known.Source != source {
+			var err error
+			if v.Page, err = s.convert(ctx, path, source, v.Response); ctx.Err() != nil {
+				v.Entry, v.Page = nil, nil
+				return v.ends(Failed, ctx.Err())
+			} else if err != nil {
+				v.Entry = nil
+				return v.ends(Unreadable, err)
+			}
+			v.Entry = s.newEntry(v.Page, source)
+		}
+		v.Entry = withValidators(v.Entry, v.Response.Header)
+	}
+	if v.Page == nil {
+		metrics.CacheLookups.WithLabelValues("disk").Inc()
+	}
+	switch v.Entry.Kind {
+	case page.Redirect:
+		return s.redirect(v, v.Entry.Target)
+	case page.Login:
+		return v.ends(Refused, ErrSignIn)
+	case page.NotFound:
+		return v.ends(Missing, ErrNotFound)
+	}
+	return v
+}
+
+// withValidators returns entry with the validators of a full response, as far as they hold for every visitor.
+func withValidators(entry *store.Entry, header http.Header) *store.Entry {
+	etag, date := header.Get("ETag"), header.Get("Last-Modified")
+	// A 304 may leave out X-Robots-Tag, which must not bring the page back into the index.
+	if IsPersonal(header) || variesByVisitor(header) || NoIndex(header) {
+		etag, date = "", ""
+	}
+	if etag == entry.ETag && date == entry.LastModified {
+		return entry
+	}
+	updated := *entry
+	updated.ETag, updated.LastModified = etag, date
+	return &updated
+}

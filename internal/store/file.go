@@ -1,0 +1,100 @@
+package store
+
+import (
+	"bytes"
+	"encoding/binary"
+	"encoding/gob"
+	"errors"
+	"io"
+	"os"
+	"sync"
+
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/caddywebmcp/caddy-webmcp/internal/page"
+)
+
+// A file is a header and four parts that can be read apart. Each is a gob value in a zstd frame with its checksum.
+type header struct {
+	Layout, Conversion uint32
+	Source             [16]byte
+	Ends               [parts]uint32 // counted from the end of the header
+}
+
+type part int
+
+const (
+	entryPart part = iota
+	linksPart
+	navigationPart
+	contentPart
+	parts
+)
+
+// layout changes with the header or with Entry.
+const layout = 1
+
+// maxPart keeps a garbled frame from claiming all memory.
+const maxPart = 256 << 20
+
+var errDamaged = errors.New("the file is damaged or of another format")
+
+// The options are constant and valid, so neither constructor fails.
+var (
+	compressor = sync.OnceValue(func() *zstd.Encoder {
+		encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(1<<20))
+		return encoder
+	})
+	decompressor = sync.OnceValue(func() *zstd.Decoder {
+		decoder, _ := zstd.NewReader(nil, zstd.WithDecoderMaxMemory(maxPart))
+		return decoder
+	})
+)
+
+func encode(entry *Entry, p *page.Page) ([]byte, error) {
+	head := header{Layout: layout, Conversion: page.Format, Source: entry.Source}
+	headSize := binary.Size(head)
+	data := make([]byte, headSize, headSize+4096+len(p.Markdown)/2)
+	var plain bytes.Buffer
+	for i, value := range [parts]any{entry, p.Links, p.Navigation, p.Content} {
+		plain.Reset()
+		if err := gob.NewEncoder(&plain).Encode(value); err != nil {
+			return nil, err
+		}
+		data = compressor().EncodeAll(plain.Bytes(), data)
+		head.Ends[i] = uint32(len(data) - headSize)
+	}
+	_, err := binary.Encode(data, binary.LittleEndian, head)
+	return data, err
+}
+
+// readPart decodes one part of a file, and returns the file's size and the source that it was made from.
+func readPart(path string, which part, into any) (size int64, source [16]byte, err error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return 0, source, err
+	}
+	defer file.Close()
+	var head header
+	if err := binary.Read(file, binary.LittleEndian, &head); err != nil {
+		return 0, source, err
+	}
+	headSize, start, end := int64(binary.Size(head)), int64(0), int64(head.Ends[which])
+	if which > 0 {
+		start = int64(head.Ends[which-1])
+	}
+	size, err = file.Seek(0, io.SeekEnd)
+	if err != nil || head.Layout != layout || head.Conversion != page.Format ||
+		size != headSize+int64(head.Ends[parts-1]) || start > end || end > size {
+		return 0, source, errDamaged
+	}
+	frame := make([]byte, end-start)
+	if _, err := file.ReadAt(frame, headSize+start); err != nil {
+		return 0, source, err
+	}
+	plain, err := decompressor().DecodeAll(frame, nil)
+	if err != nil {
+		return 0, source, err
+	}
+	return size, head.Source, gob.NewDecoder(bytes.NewReader(plain)).Decode(into)
+}
