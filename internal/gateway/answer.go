@@ -1,0 +1,185 @@
+package gateway
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/maypok86/otter/v2"
+	"github.com/zeebo/xxh3"
+
+	"github.com/caddywebmcp/caddy-webmcp/internal/coding"
+)
+
+// securityHeaders are taken from the site's answer to the caller. The header directive runs after us, so ours would
+// otherwise be the only URLs on the site without them.
+var securityHeaders = []string{
+	"Strict-Transport-Security", "Content-Security-Policy", "X-Frame-Options", "Referrer-Policy", "Permissions-Policy",
+	"Cross-Origin-Opener-Policy", "Cross-Origin-Embedder-Policy", "Cross-Origin-Resource-Policy", "Origin-Agent-Cluster",
+	"X-Permitted-Cross-Domain-Policies", "X-Xss-Protection", "X-Robots-Tag", "Server",
+	// A session that the site renewed during our fetch would be lost without this.
+	"Set-Cookie",
+}
+
+// begin sets the headers that all our answers share. Caches may keep an answer but must ask each time, so that
+// every caller is admitted and every twin is current.
+func (x *exchange) begin() http.Header {
+	header := x.w.Header()
+	header.Set("X-Content-Type-Options", "nosniff")
+	header.Set("Cache-Control", "no-cache")
+	if x.caller == nil {
+		return header
+	}
+	if x.caller.Personal {
+		header.Set("Cache-Control", "private, no-cache")
+	}
+	if site := x.caller.Header; site != nil {
+		delete(header, "Server")
+		for _, name := range securityHeaders {
+			if values := site[name]; values != nil {
+				header[name] = values
+			}
+		}
+		if site.Get("Access-Control-Allow-Origin") == "*" && x.r.Method != http.MethodPost {
+			header.Set("Access-Control-Allow-Origin", "*")
+		}
+	}
+	return header
+}
+
+// rendition is an answer's body in one coding.
+type rendition struct {
+	etag string
+	body []byte
+}
+
+type renditionKey struct {
+	content  string
+	encoding coding.Coding
+}
+
+// rendered keeps finished bodies. A key must name everything that the bytes depend on.
+type rendered struct {
+	*otter.Cache[renditionKey, rendition]
+}
+
+func newRendered(memory int64) *rendered {
+	return &rendered{otter.Must(&otter.Options[renditionKey, rendition]{
+		MaximumWeight: uint64(max(memory, 1)),
+		Weigher:       func(key renditionKey, r rendition) uint32 { return uint32(256 + len(key.content) + len(r.body)) },
+	})}
+}
+
+// weakETag is weak so that one validator serves every coding, on every replica.
+func weakETag(hash xxh3.Uint128) string {
+	return fmt.Sprintf(`W/"%016x%08x"`, hash.Hi, uint32(hash.Lo))
+}
+
+// sendRendered answers with what render returns, and remembers it under key unless that is empty.
+func (x *exchange) sendRendered(contentType, key string, render func() ([]byte, error)) error {
+	encoding := coding.Negotiate(x.r.Header["Accept-Encoding"])
+	load := func(context.Context, renditionKey) (rendition, error) {
+		body, err := render()
+		return rendition{weakETag(xxh3.Hash128(body)), coding.Encode(body, encoding, coding.Fast)}, err
+	}
+	var (
+		r   rendition
+		err error
+	)
+	if key != "" {
+		r, err = x.rendered.Get(x.r.Context(), renditionKey{key, encoding}, otter.LoaderFunc[renditionKey, rendition](load))
+	}
+	// A shared attempt may have failed for another caller's reasons, and its error is not this caller's to see.
+	if key == "" || err != nil {
+		if r, err = load(x.r.Context(), renditionKey{}); err != nil {
+			return x.relay(err)
+		}
+	}
+	if !x.describe(contentType, r.etag, encoding) {
+		x.write(http.StatusOK, r.body)
+	}
+	return nil
+}
+
+// describe sets the headers of a 200, or answers 304 and reports that.
+func (x *exchange) describe(contentType, etag string, encoding coding.Coding) (notModified bool) {
+	header := x.w.Header()
+	header.Set("Etag", etag)
+	header.Add("Vary", "Accept-Encoding")
+	// An encode directive or a proxy around us may have put a suffix inside the quotes.
+	opaque := strings.TrimSuffix(strings.TrimPrefix(etag, "W/"), `"`)
+	if match := strings.Join(x.r.Header["If-None-Match"], ","); match == "*" || strings.Contains(match, opaque) {
+		x.w.WriteHeader(http.StatusNotModified)
+		return true
+	}
+	header.Set("Content-Type", contentType)
+	if encoding != coding.Identity {
+		header.Set("Content-Encoding", string(encoding))
+	}
+	return false
+}
+
+func (x *exchange) write(status int, body []byte) {
+	x.w.Header().Set("Content-Length", strconv.Itoa(len(body)))
+	x.w.WriteHeader(status)
+	if x.r.Method != http.MethodHead {
+		_, _ = x.w.Write(body) // the client has gone
+	}
+}
+
+func (x *exchange) beginUncached(contentType string) http.Header {
+	header := x.begin()
+	header.Set("Cache-Control", "private, no-store")
+	header.Set("Content-Type", contentType)
+	return header
+}
+
+func (x *exchange) sendText(status int, text string) error {
+	x.beginUncached(textType)
+	x.write(status, []byte(text+"\n"))
+	return nil
+}
+
+// minCompressed is the size below which a body fits one packet anyway.
+const minCompressed = 1200
+
+func (x *exchange) sendJSON(status int, value any) error {
+	body, err := marshal(value)
+	if err != nil {
+		return err
+	}
+	header := x.beginUncached("application/json")
+	if encoding := coding.NegotiateFast(x.r.Header["Accept-Encoding"]); encoding != coding.Identity && len(body) > minCompressed {
+		header.Set("Content-Encoding", string(encoding))
+		body = coding.Encode(body, encoding, coding.Fast)
+	}
+	x.write(status, body)
+	return nil
+}
+
+// marshal leaves <, > and & as they are: agents read this, and it is never served as HTML.
+func marshal(value any) ([]byte, error) {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return []byte(text.String()), err
+}
+
+// maxInput is the size of the largest request body.
+const maxInput = 1 << 20
+
+func (x *exchange) readInput() ([]byte, error) {
+	input, err := io.ReadAll(http.MaxBytesReader(x.w, x.r.Body, maxInput))
+	if errors.As(err, new(*http.MaxBytesError)) {
+		return nil, refuse(http.StatusRequestEntityTooLarge, "The input is larger than the limit of 1 MiB.")
+	} else if err != nil {
+		return nil, refuse(http.StatusBadRequest, "The input could not be read.")
+	}
+	return input, nil
+}

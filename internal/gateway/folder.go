@@ -1,0 +1,172 @@
+package gateway
+
+import (
+	"errors"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/caddywebmcp/caddy-webmcp/assets"
+	"github.com/caddywebmcp/caddy-webmcp/internal/custom"
+	"github.com/caddywebmcp/caddy-webmcp/internal/route"
+	"github.com/caddywebmcp/caddy-webmcp/tools"
+)
+
+// Endpoint is a URL in our folder, or a family of them.
+type Endpoint struct {
+	// Name ends in "*" for a family.
+	Name string
+	// Call marks a POST from a script or a program, which must come from an allowed origin. The rest are GETs.
+	Call bool
+	// Open marks an endpoint that does not begin by admitting its caller to the home page. It must serve the same to
+	// everyone, or ask the site as the caller itself.
+	Open bool
+
+	enabled func(*Gateway) bool
+	serve   func(x *exchange, rest string) error
+}
+
+func always(*Gateway) bool       { return true }
+func hasConsole(g *Gateway) bool { return g.Console }
+func hasCustom(g *Gateway) bool  { return g.Custom != nil }
+
+// Endpoints lists all that is served under _webmcp/. The first match counts.
+func Endpoints() []Endpoint { return endpoints }
+
+var endpoints = []Endpoint{
+	{Name: "bootstrap.*", Open: true, enabled: always, serve: (*exchange).serveBootstrap},
+	{Name: "call/*", Call: true, Open: true, enabled: always, serve: (*exchange).serveCall},
+	{Name: "mcp", Call: true, enabled: func(g *Gateway) bool { return g.MCP }, serve: (*exchange).serveMCP},
+	{Name: "check/*", Call: true, enabled: hasCustom, serve: (*exchange).serveCheck},
+	{Name: "tools.json", enabled: hasCustom, serve: (*exchange).serveManifest},
+	{Name: "tools/*", enabled: hasCustom, serve: (*exchange).serveToolScript},
+	{Name: "console.json", enabled: hasConsole, serve: (*exchange).serveConsoleConfig},
+	{Name: "", enabled: hasConsole, serve: (*exchange).serveConsole},
+	{Name: "*", Open: true, enabled: always, serve: (*exchange).serveAsset},
+}
+
+var errNoEndpoint = refuse(http.StatusNotFound, "There is nothing at this URL.")
+
+func (x *exchange) serveFolder(name string) error {
+	endpoint := endpoints[slices.IndexFunc(endpoints, func(e Endpoint) bool { return route.Match(e.Name, name) })]
+	if !endpoint.enabled(x.Gateway) {
+		return x.fail(errNoEndpoint)
+	}
+	refusal, methods := x.relay, []string{http.MethodGet, http.MethodHead}
+	if endpoint.Call {
+		if refusal, methods = x.fail, []string{http.MethodPost}; !x.checkOrigin() {
+			return x.fail(refuse(http.StatusForbidden, "This origin may not call the site's tools. The site's operator can add it to exposed_to."))
+		} else if x.r.Method == http.MethodOptions {
+			return x.servePreflight()
+		}
+	}
+	if !slices.Contains(methods, x.r.Method) {
+		x.w.Header().Set("Allow", strings.Join(methods, ", "))
+		return x.fail(refuse(http.StatusMethodNotAllowed, "Use "+methods[0]+"."))
+	}
+	if !endpoint.Open {
+		x.caller = x.site.Caller(x.r, "")
+		if _, err := x.caller.Admit(x.r.Context()); err != nil {
+			return refusal(err)
+		}
+	}
+	return endpoint.serve(x, strings.TrimPrefix(name, strings.TrimSuffix(endpoint.Name, "*")))
+}
+
+func (x *exchange) sendBytes(contentType, key string, body []byte) error {
+	return x.sendRendered(contentType, key, func() ([]byte, error) { return body, nil })
+}
+
+// serveBootstrap answers to any hash, since cached pages name the script of an earlier config or release.
+func (x *exchange) serveBootstrap(string) error {
+	if header := x.begin(); x.url.Path == x.script {
+		header.Set("Cache-Control", "public, max-age=31536000, immutable")
+	}
+	return x.sendBytes(assets.JavaScript, x.script, x.bootstrap)
+}
+
+func (x *exchange) serveAsset(name string) error {
+	if name+"/" == folder && x.Console {
+		x.begin().Set("Location", route.Escape(x.scope.Base+folder))
+		x.w.WriteHeader(http.StatusPermanentRedirect)
+		return nil
+	}
+	file, ok := x.files[name]
+	if !ok || file.Console && !x.Console {
+		return x.fail(errNoEndpoint)
+	}
+	x.begin()
+	return x.sendBytes(file.ContentType, folder+name, file.Body)
+}
+
+func (x *exchange) serveConsole(string) error {
+	header := x.begin()
+	header.Set("Content-Security-Policy", assets.ConsoleCSP)
+	header.Set("X-Robots-Tag", "noindex")
+	header["Origin-Trial"] = x.OriginTrial
+	return x.sendBytes(x.files[""].ContentType, folder, x.files[""].Body)
+}
+
+func (x *exchange) serveConsoleConfig(string) error {
+	config := map[string]any{"base": x.scope.Base, "prefix": x.Prefix, "tools": x.definitions(), "mcp": nil}
+	if x.MCP {
+		config["mcp"] = route.Escape(x.scope.Base + folder + "mcp")
+	}
+	return x.sendJSON(http.StatusOK, config)
+}
+
+func (x *exchange) serveManifest(string) error {
+	x.begin()
+	return x.sendBytes("application/json", folder+"tools.json", x.Custom.Manifest(x.scope.Base, x.ExposedTo))
+}
+
+func (x *exchange) serveToolScript(file string) error {
+	script, ok := x.Custom.Script(file)
+	if !ok {
+		return x.fail(errNoEndpoint)
+	}
+	x.begin()
+	return x.sendBytes(assets.JavaScript, folder+"tools/"+file, script)
+}
+
+func (x *exchange) serveCheck(name string) error {
+	input, err := x.readInput()
+	if err != nil {
+		return x.fail(err)
+	}
+	if err := x.Custom.Check(name, input); errors.Is(err, custom.ErrUnknownTool) {
+		return x.fail(refuse(http.StatusNotFound, err.Error()))
+	} else if err != nil {
+		return x.fail(refuse(http.StatusBadRequest, err.Error()))
+	}
+	x.begin()
+	x.w.WriteHeader(http.StatusNoContent)
+	return nil
+}
+
+func (x *exchange) newCall() *tools.Call {
+	return &tools.Call{Caller: x.caller, Scope: x.scope, Origin: x.origin(), Host: x.host, Prefix: x.Prefix}
+}
+
+func (x *exchange) serveCall(name string) error {
+	i := slices.IndexFunc(x.Tools, func(t *tools.Tool) bool { return t.Name == name })
+	if i < 0 {
+		var names []string
+		for _, tool := range x.Tools {
+			names = append(names, tool.Name)
+		}
+		return x.fail(refuse(http.StatusNotFound, "There is no such tool. This site has: "+strings.Join(names, ", ")+"."))
+	}
+	input, err := x.readInput()
+	if err != nil {
+		return x.fail(err)
+	}
+	x.caller = x.site.Caller(x.r, "")
+	call := x.newCall()
+	call.OpenPage = x.url.Query().Get("page")
+	result, err := x.Tools[i].Run(x.r.Context(), call, input)
+	if err != nil {
+		return x.fail(err)
+	}
+	return x.sendJSON(http.StatusOK, result)
+}

@@ -1,0 +1,189 @@
+// Package gateway is the front door: it tells our URLs from the site's, admits callers, and writes our answers.
+package gateway
+
+import (
+	"crypto/sha256"
+	"encoding/base64"
+	"fmt"
+	"net/http"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/caddywebmcp/caddy-webmcp/assets"
+	"github.com/caddywebmcp/caddy-webmcp/inject"
+	"github.com/caddywebmcp/caddy-webmcp/internal/custom"
+	"github.com/caddywebmcp/caddy-webmcp/internal/metrics"
+	"github.com/caddywebmcp/caddy-webmcp/internal/route"
+	"github.com/caddywebmcp/caddy-webmcp/internal/site"
+	"github.com/caddywebmcp/caddy-webmcp/tools"
+)
+
+// folder holds all our URLs but twins and the llms files.
+const folder = "_webmcp/"
+
+// Config is one directive's settings.
+type Config struct {
+	Sites *site.Sites
+	// PublicOrigin is nil to use each request's.
+	PublicOrigin           *url.URL
+	ExposedTo, OriginTrial []string
+	// Tools are the enabled built-in tools, which are published with Prefix before their names.
+	Tools  []*tools.Tool
+	Prefix string
+	// Custom is nil if the site has no tools of its own.
+	Custom             *custom.Set
+	MCP, Console, Hint bool
+	// Memory is the handler's whole allowance, in bytes.
+	Memory int64
+}
+
+// Gateway serves the sites of one directive.
+type Gateway struct {
+	Config
+	scope     route.Scope
+	injector  *inject.Injector
+	rendered  *rendered
+	origins   *http.CrossOriginProtection
+	mcp       http.Handler
+	reach     reach
+	script    string // its route
+	bootstrap []byte
+	files     map[string]assets.File
+}
+
+// New returns a Gateway, which must be closed.
+func New(config Config) *Gateway {
+	g := &Gateway{Config: config, scope: config.Sites.Scope, rendered: newRendered(config.Memory / 4), files: assets.Files()}
+	g.origins, g.mcp = g.newOriginCheck(), g.newMCP()
+	g.bootstrap = assets.Bootstrap(assets.Config{
+		Base: g.scope.Base, Prefix: g.Prefix, ExposedTo: g.ExposedTo, Tools: g.definitions(), Custom: g.Custom != nil,
+	})
+	sum := sha256.Sum256(g.bootstrap)
+	g.script = fmt.Sprintf("%s%sbootstrap.%x.js", g.scope.Base, folder, sum[:6])
+	policyOrigins := g.ExposedTo
+	if g.Custom != nil {
+		policyOrigins = slices.Concat(policyOrigins, slices.DeleteFunc(g.Custom.ExposedTo(), func(o string) bool { return slices.Contains(g.ExposedTo, o) }))
+	}
+	g.injector = inject.New(inject.Config{
+		Script: route.Escape(g.script), Integrity: "sha256-" + base64.StdEncoding.EncodeToString(sum[:]),
+		Endpoint: route.Escape(g.scope.Base + folder), Modules: g.Custom != nil,
+		ExposedTo: policyOrigins, OriginTrial: g.OriginTrial,
+		Index: route.Escape(g.scope.Base + indexName), Hint: g.Hint,
+		Memory:  g.Memory * 5 / 8,
+		Observe: func(outcome inject.Outcome) { metrics.Responses.WithLabelValues(string(outcome)).Inc() },
+	})
+	return g
+}
+
+func (g *Gateway) definitions() []assets.Tool {
+	definitions := []assets.Tool{}
+	for _, t := range g.Tools {
+		definitions = append(definitions, assets.Tool{
+			Name: t.Name, Title: t.Title, Description: t.Description, InputSchema: t.InputSchema, ReadOnly: t.ReadOnly,
+		})
+	}
+	return definitions
+}
+
+// Close stops the background work.
+func (g *Gateway) Close() {
+	g.injector.Close()
+	g.rendered.StopAllGoroutines()
+}
+
+// Next is the rest of the server.
+type Next = func(http.ResponseWriter, *http.Request) error
+
+// exchange is one request on its way through the gateway.
+type exchange struct {
+	*Gateway
+	w    http.ResponseWriter
+	r    *http.Request
+	next Next
+	// url is as the client sent it. Path is its route, or empty if it names none.
+	url    *url.URL
+	path   string
+	host   string
+	site   *site.Site
+	caller *site.Caller
+}
+
+// Serve answers a request or has next answer it. Sent is its URL before any rewrite.
+func (g *Gateway) Serve(w http.ResponseWriter, r *http.Request, sent *url.URL, next Next) error {
+	rest, inScope := g.scope.Cut(sent.Path)
+	if !inScope || !ValidHost(r.Host) {
+		return next(w, r)
+	}
+	x := exchange{Gateway: g, w: w, r: r, next: next, url: sent, host: strings.ToLower((&url.URL{Host: r.Host}).Hostname())}
+	x.site = g.Sites.For(x.host)
+	if name, ours := strings.CutPrefix(rest, folder); ours || rest+"/" == folder {
+		inject.StandAside(w, r)
+		return x.serveFolder(name)
+	}
+	var valid bool
+	if x.path, valid = route.Of(sent); !valid {
+		x.path = ""
+		return x.pass()
+	}
+	switch _, name := path.Split(x.path); {
+	case r.Method != http.MethodGet && r.Method != http.MethodHead:
+	case name == indexName || name == fullName:
+		return x.serveLLMs(name)
+	case strings.HasSuffix(name, ".md"):
+		return x.serveTwin()
+	case prefersMarkdown(r.Header) && !route.IsAsset(name):
+		return x.serveNegotiated()
+	}
+	return x.pass()
+}
+
+// pass has the site answer, with the tag if that is a page.
+func (x *exchange) pass() error {
+	if len(x.scope.Exclude) > 0 && x.scope.Excludes(cleaned(x.url.Path)) {
+		inject.StandAside(x.w, x.r)
+		return x.next(x.w, x.r)
+	}
+	page := inject.Page{URL: x.url, Reachable: x.scriptIsReachable}
+	if x.path != "" {
+		page.Twin = route.Escape(route.Twin(x.path)) + x.query()
+	}
+	return x.injector.Serve(x.w, x.r, page, x.next)
+}
+
+// cleaned returns the path as a file server reads it.
+func cleaned(p string) string {
+	if clean := path.Clean(p); !strings.HasSuffix(p, "/") || clean == "/" {
+		return clean
+	}
+	return path.Clean(p) + "/"
+}
+
+// query returns the request's query, safe for a header. On some sites it is what names the page.
+func (x *exchange) query() string {
+	if x.url.RawQuery == "" || len(x.url.RawQuery) > route.MaxLength {
+		return ""
+	}
+	return strings.TrimSuffix("?"+x.url.Query().Encode(), "?")
+}
+
+// ValidHost reports whether host, with or without a port, can be written into URLs and Markdown as it is.
+func ValidHost(host string) bool {
+	return host != "" && len(host) <= 260 && !strings.ContainsFunc(host, func(r rune) bool {
+		return (r < 'a' || r > 'z') && (r < '0' || r > '9') && (r < 'A' || r > 'Z') && !strings.ContainsRune(".-_:[]", r)
+	})
+}
+
+// origin is for the URLs that we print.
+func (x *exchange) origin() *url.URL {
+	if x.PublicOrigin != nil {
+		return x.PublicOrigin
+	}
+	origin := &url.URL{Scheme: "http", Host: strings.ToLower(x.r.Host)}
+	// A TLS terminator need not be trusted for this: a caller who lies gets only their own answer wrong.
+	if proto, _, _ := strings.Cut(x.r.Header.Get("X-Forwarded-Proto"), ","); x.r.TLS != nil || strings.EqualFold(proto, "https") {
+		origin.Scheme = "https"
+	}
+	return origin
+}

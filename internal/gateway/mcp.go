@@ -1,0 +1,115 @@
+package gateway
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"runtime/debug"
+	"sync"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/caddywebmcp/caddy-webmcp/tools"
+)
+
+type mcpCallerKey struct{}
+
+// mcpCaller carries the admitted request to the tools. The calls of a batch take turns with it.
+type mcpCaller struct {
+	sync.Mutex
+	*exchange
+}
+
+func (g *Gateway) newMCP() http.Handler {
+	server := mcp.NewServer(&mcp.Implementation{Name: "caddy-webmcp", Version: version()}, &mcp.ServerOptions{
+		Instructions: "These tools read one documentation site. Search or list its pages, then read them as Markdown.",
+		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
+	})
+	for _, tool := range g.Tools {
+		if tool.NeedsBrowser {
+			continue
+		}
+		server.AddTool(&mcp.Tool{
+			Name: g.Prefix + tool.Name, Title: tool.Title, Description: tool.Description, InputSchema: tool.InputSchema,
+			Annotations: &mcp.ToolAnnotations{ReadOnlyHint: tool.ReadOnly, IdempotentHint: true, OpenWorldHint: new(false)},
+		}, mcpHandler(tool))
+	}
+	return mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{
+		Stateless: true, JSONResponse: true, MaxRequestBodyBytes: maxInput,
+		// A public site behind a proxy on the same machine is reached over loopback. Caddy has matched the host.
+		DisableLocalhostProtection: true,
+	})
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, module := range append(info.Deps, &info.Main) {
+			if module.Path == "github.com/caddywebmcp/caddy-webmcp" && module.Version != "" {
+				return module.Version
+			}
+		}
+	}
+	return "(devel)"
+}
+
+func (x *exchange) serveMCP(string) error {
+	x.begin()
+	ctx := context.WithValue(x.r.Context(), mcpCallerKey{}, &mcpCaller{exchange: x})
+	x.mcp.ServeHTTP(uncached{x.w}, x.r.WithContext(ctx))
+	return nil
+}
+
+// uncached overrides the SDK's Cache-Control, which does not know that answers depend on the caller.
+type uncached struct{ http.ResponseWriter }
+
+func (w uncached) Unwrap() http.ResponseWriter { return w.ResponseWriter }
+
+func (w uncached) WriteHeader(status int) {
+	w.Header().Set("Cache-Control", "private, no-store")
+	w.ResponseWriter.WriteHeader(status)
+}
+
+func (w uncached) Write(p []byte) (int, error) {
+	w.Header().Set("Cache-Control", "private, no-store")
+	return w.ResponseWriter.Write(p)
+}
+
+func mcpHandler(tool *tools.Tool) mcp.ToolHandler {
+	return func(ctx context.Context, request *mcp.CallToolRequest) (result *mcp.CallToolResult, err error) {
+		// The SDK runs this in a goroutine of its own, where a panic would end the process.
+		defer func() {
+			if cause := recover(); cause != nil {
+				result, err = nil, fmt.Errorf("internal error: %v", cause)
+			}
+		}()
+		caller := ctx.Value(mcpCallerKey{}).(*mcpCaller)
+		caller.Lock()
+		defer caller.Unlock()
+		value, err := tool.Run(ctx, caller.newCall(), request.Params.Arguments)
+		if err != nil {
+			return &mcp.CallToolResult{IsError: true, Content: texts(caller.explain(err).Message)}, nil
+		}
+		return mcpResult(value)
+	}
+}
+
+// mcpResult gives a page's text as Markdown, and what is known about it as JSON after that.
+func mcpResult(value any) (*mcp.CallToolResult, error) {
+	var parts []string
+	if page, ok := value.(tools.PageText); ok {
+		parts = append(parts, page.Markdown)
+		value = struct {
+			tools.PageText
+			Markdown *struct{} `json:"markdown,omitempty"` // hides the embedded field
+		}{PageText: page}
+	}
+	data, err := marshal(value)
+	return &mcp.CallToolResult{Content: texts(append(parts, string(data))...)}, err
+}
+
+func texts(parts ...string) (content []mcp.Content) {
+	for _, text := range parts {
+		content = append(content, &mcp.TextContent{Text: text})
+	}
+	return content
+}

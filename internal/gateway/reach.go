@@ -1,0 +1,54 @@
+package gateway
+
+import (
+	"net/http"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/caddywebmcp/caddy-webmcp/internal/fetch"
+)
+
+// doubtFor is how long the script is taken to be out of reach before that is tried again.
+const doubtFor = 10 * time.Second
+
+// reach remembers whether requests for our script get to this handler. A matcher or an earlier handler may keep them
+// away, and a tag would then only cause errors, or a password prompt on a public page.
+type reach struct {
+	anonymous, signedIn verdict
+	warned              sync.Once
+}
+
+type verdict struct {
+	reachable atomic.Bool
+	retryAt   atomic.Int64
+}
+
+// IsScript reports whether path is that of the script in the tag.
+func (g *Gateway) IsScript(path string) bool { return g != nil && path == g.script }
+
+func (x *exchange) scriptIsReachable() bool {
+	v := &x.reach.anonymous
+	if x.r.Header["Authorization"] != nil {
+		v = &x.reach.signedIn
+	}
+	if v.reachable.Load() || time.Now().UnixNano() < v.retryAt.Load() {
+		return v.reachable.Load()
+	}
+	response, err := fetch.AsCaller(x.Sites.Fetcher, x.r).Get(x.r.Context(), fetch.Request{Path: x.script, Accept: "*/*"})
+	switch {
+	case err == nil && response.Ours:
+		v.reachable.Store(true)
+		return true
+	case err == nil && (response.Status == http.StatusOK || response.Status == http.StatusNotFound):
+		v.retryAt.Store(time.Now().Add(doubtFor).UnixNano()) // a refusal is about this caller alone, so it is not kept
+	case err != nil:
+		return false
+	}
+	x.reach.warned.Do(func() {
+		x.Sites.Logger.Warn("pages get no tag while the script's URL does not reach this handler; "+
+			"give webmcp a matcher such as /docs/* or none, or set base to a path that it matches",
+			"script", x.script, "status", response.Status)
+	})
+	return false
+}

@@ -1,0 +1,146 @@
+// Package site keeps, for each site behind a directive, the list of its pages, and decides who may see it.
+package site
+
+import (
+	"context"
+	"log/slog"
+	"maps"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/caddywebmcp/caddy-webmcp/internal/fetch"
+	"github.com/caddywebmcp/caddy-webmcp/internal/reader"
+	"github.com/caddywebmcp/caddy-webmcp/internal/route"
+	"github.com/caddywebmcp/caddy-webmcp/search"
+)
+
+const (
+	// maxPasses is how many sites of one directive are crawled at once.
+	maxPasses = 4
+	// idleAfter is how long a site counts as in use after its last request.
+	idleAfter = 10 * time.Minute
+)
+
+// Config is what the sites of one directive share.
+type Config struct {
+	Scope   route.Scope
+	Fetcher fetch.Fetcher
+	Reader  *reader.Reader
+	Logger  *slog.Logger
+	// Hosts are the sites that the config names. Any other starts at its first request, up to MaxSites of them.
+	Hosts    []string
+	MaxSites int
+	// Origin returns the scheme and port under which the server knows a host.
+	Origin func(host string) *url.URL
+	// Key tells this directive's caches in CacheDir from those of others. Patterns does so for its unnamed hosts.
+	CacheDir, Key, Patterns string
+	CacheSize               int64
+
+	Start                 []string
+	Refresh               time.Duration
+	Concurrency, MaxPages int
+	Credentials           fetch.Credentials
+
+	// Index asks for a local search index. Provider answers searches otherwise.
+	Index    bool
+	Provider search.Provider
+}
+
+// Sites are the sites of one directive under one config.
+type Sites struct {
+	Config
+	ctx    context.Context
+	pacer  *pacer
+	passes chan struct{}
+
+	mu     sync.RWMutex
+	byHost map[string]*Site
+	closed bool
+	warned sync.Once
+}
+
+// Start begins to crawl the named sites, and those that the config before a reload had discovered.
+func Start(ctx context.Context, config Config) *Sites {
+	g := &Sites{Config: config, ctx: ctx, pacer: newPacer(), passes: make(chan struct{}, maxPasses), byHost: map[string]*Site{}}
+	for _, host := range g.Hosts {
+		g.byHost[host] = g.start(host, filepath.Join(g.CacheDir, folderName(host, g.Key)))
+	}
+	for _, host := range openHosts(g.discoveredDir()) {
+		g.For(host)
+	}
+	return g
+}
+
+func (g *Sites) discoveredDir() string {
+	return filepath.Join(g.CacheDir, folderName("any-host", g.Key+" "+g.Patterns))
+}
+
+// For returns the site at host, which is in lower case and has no port. Past MaxSites it is one that lists nothing.
+func (g *Sites) For(host string) *Site {
+	g.pacer.noteRequest()
+	g.mu.RLock()
+	s := g.byHost[host]
+	g.mu.RUnlock()
+	if s == nil {
+		s = g.discover(host)
+	}
+	s.lastUse.Store(time.Now().Unix())
+	return s
+}
+
+func (g *Sites) discover(host string) *Site {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if s := g.byHost[host]; s != nil {
+		return s
+	}
+	if g.closed || len(g.byHost)-len(g.Hosts) >= g.MaxSites && !g.evict() {
+		g.warned.Do(func() {
+			g.Logger.Warn("more hosts than max_sites: this one gets tags and twins, but no listings or search; "+
+				"name the hosts in the site address, or raise max_sites", "host", host)
+		})
+		return g.unlisted(host)
+	}
+	s := g.start(host, filepath.Join(g.discoveredDir(), folderName(host, "")))
+	s.lastUse.Store(time.Now().Unix())
+	g.byHost[host] = s
+	return s
+}
+
+// evict makes room by closing a discovered site that nobody uses or that has turned out to have no home page.
+func (g *Sites) evict() bool {
+	for host, s := range g.byHost {
+		idle := time.Since(time.Unix(s.lastUse.Load(), 0)) > idleAfter
+		if (idle || s.isVacant()) && !slices.Contains(g.Hosts, host) {
+			delete(g.byHost, host)
+			s.stop()
+			return true
+		}
+	}
+	return false
+}
+
+// All returns the sites by host.
+func (g *Sites) All() []*Site {
+	g.mu.RLock()
+	defer g.mu.RUnlock()
+	return slices.SortedFunc(maps.Values(g.byHost), func(a, b *Site) int { return strings.Compare(a.host, b.host) })
+}
+
+// Close stops the crawls and waits for them.
+func (g *Sites) Close() {
+	g.mu.Lock()
+	g.closed = true
+	g.mu.Unlock()
+	sites := g.All()
+	for _, s := range sites {
+		s.stop()
+	}
+	for _, s := range sites {
+		<-s.stopped
+	}
+}

@@ -1,0 +1,148 @@
+package tools
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/caddywebmcp/caddy-webmcp/internal/outline"
+	"github.com/caddywebmcp/caddy-webmcp/internal/page"
+	"github.com/caddywebmcp/caddy-webmcp/internal/reader"
+	"github.com/caddywebmcp/caddy-webmcp/internal/route"
+	"github.com/caddywebmcp/caddy-webmcp/internal/site"
+)
+
+// Call is who calls a tool, on which site, and from which page.
+type Call struct {
+	Caller *site.Caller
+	Scope  route.Scope
+	// Origin is for the URLs in results. Host is the one that the request named, without its port.
+	Origin *url.URL
+	Host   string
+	// Prefix goes before the tool names in messages.
+	Prefix string
+	// OpenPage is the URL path of the page on screen; empty outside a browser.
+	OpenPage string
+}
+
+// target is a route as an agent wrote it.
+type target struct {
+	path string
+	// suffix is the query and the fragment, with their marks.
+	suffix string
+}
+
+// parse accepts a path with or without the base and its first slash, encoded or not, or a URL of this site.
+func (c *Call) parse(input string) (target, error) {
+	input = strings.TrimSpace(input)
+	var t target
+	if i := strings.IndexAny(input, "?#"); i >= 0 {
+		input, t.suffix = input[:i], input[i:]
+	}
+	u, err := url.Parse(input)
+	if err != nil && !strings.Contains(input, "//") { // such as a bare "%" in a name
+		u, err = &url.URL{Path: input}, nil
+	}
+	if err != nil || u.Scheme != "" && u.Scheme != "http" && u.Scheme != "https" || (u.Scheme != "" || u.Host != "") && !c.isThisSite(u) {
+		return t, failf(http.StatusBadRequest, "%.200q is not on this site. Give the path of one of its pages; %slist_pages has them.", input, c.Prefix)
+	}
+	if u.Host == "" && !strings.HasPrefix(u.Path, "/") {
+		u.Path = "/" + strings.TrimPrefix(u.Path, "./")
+	}
+	path, ok := route.Of(u)
+	if !ok {
+		return t, failf(http.StatusBadRequest, "%.200q is not a page's path: it must be at most %d bytes, without \"..\", \"//\" or \"\\\".", input, route.MaxLength)
+	}
+	if t.path = path; !c.Scope.Contains(path) && u.Host == "" && !c.Scope.Contains(route.Key(path)) {
+		t.path = c.Scope.Base + path[1:]
+	}
+	return t, nil
+}
+
+func (c *Call) isThisSite(u *url.URL) bool {
+	return strings.EqualFold(u.Hostname(), c.Host) || strings.EqualFold(u.Hostname(), c.Origin.Hostname())
+}
+
+// openRoute returns the route of the page on screen, or nothing.
+func (c *Call) openRoute() string {
+	if c.OpenPage == "" {
+		return ""
+	}
+	t, _ := c.parse(c.OpenPage) // an odd one is as good as none
+	return t.path
+}
+
+// read fetches a page as the caller. For a missing page, the error names the nearest ones.
+func (c *Call) read(ctx context.Context, path string) (*site.Document, error) {
+	document, err := c.Caller.Page(ctx, path)
+	visit, ok := errors.AsType[reader.Visit](err)
+	if !ok || visit.Outcome != reader.Missing {
+		return document, err
+	}
+	nearest := func(o *outline.Outline) []*page.Summary { return o.Nearest(path, 5) }
+	listing, err := c.list(ctx, nearest)
+	if refusal, ok := errors.AsType[reader.Visit](err); ok && refusal.Outcome == reader.Refused {
+		return nil, err
+	}
+	failure := failf(http.StatusNotFound, "There is no page at %.200s.", route.Link(path, ""))
+	if err == nil {
+		var links []string
+		for _, summary := range nearest(listing.Outline) {
+			links = append(links, route.Link(summary.Route, ""))
+		}
+		if len(links) > 0 {
+			failure.Message += " The nearest are " + strings.Join(links, ", ") + "."
+		}
+	}
+	failure.Message += " " + c.Prefix + "list_pages lists them all."
+	return nil, failure
+}
+
+// list admits the caller and returns the site's structure, with the pages that needs names and the open one.
+func (c *Call) list(ctx context.Context, needs func(*outline.Outline) []*page.Summary) (*site.Listing, error) {
+	access, err := c.Caller.Admit(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return access.List(ctx, func(o *outline.Outline) []*page.Summary {
+		open, _ := o.Find(c.openRoute())
+		return slices.Concat([]*page.Summary{open}, needs(o))
+	})
+}
+
+// edition admits the caller and resolves a language and a version.
+func (c *Call) edition(ctx context.Context, lang, version string) (*site.Access, outline.Edition, error) {
+	access, err := c.Caller.Admit(ctx)
+	if err != nil {
+		return nil, outline.Edition{}, err
+	}
+	edition, err := access.Edition(ctx, c.openRoute(), lang, version)
+	if err != nil && !errors.Is(err, site.ErrTooManySites) {
+		err = failf(http.StatusBadRequest, "%v", err)
+	}
+	return access, edition, err
+}
+
+// Meta describes a page.
+type Meta struct {
+	Title       string `json:"title"`
+	Description string `json:"description,omitempty"`
+	RoutePath   string `json:"routePath"`
+	Lang        string `json:"lang"`
+	Version     string `json:"version"`
+}
+
+func metaOf(s *page.Summary) Meta {
+	return Meta{s.Title, s.Description, route.Link(s.Route, ""), s.Lang, s.Version}
+}
+
+// orEmpty keeps a list from becoming null in JSON.
+func orEmpty[T any](list []T) []T {
+	if list == nil {
+		return []T{}
+	}
+	return list
+}
