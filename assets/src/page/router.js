@@ -12,7 +12,7 @@ export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
  * @returns {Promise<boolean>} Whether the page is now on screen.
  */
 export async function showInPlace(url, title) {
-  const showsTitle = () => letters(headline()).includes(letters(title));
+  const showsTitle = () => headline().includes(letters(title));
   /** @param {URL | Location | HTMLAnchorElement} other */
   const isTarget = (other) => other.origin === url.origin && other.search === url.search && pageKey(other) === pageKey(url);
 
@@ -35,10 +35,12 @@ export async function showInPlace(url, title) {
     for (let deadline = Date.now() + patience; !loads.asked && Date.now() < deadline; await sleep(10)) {
       const retitled = headline() !== before.headline;
       if (isTarget(location) && showsTitle()) {
-        if (retitled || before.page === pageKey(url) || document.body.textContent !== before.text) return true;
+        // Two versions of a page have one title, and differ only in their text.
+        const rewritten = headings().includes(letters(title)) && document.body.textContent !== before.text;
+        if (retitled || rewritten || before.page === pageKey(url)) return true;
       } else if (retitled) {
         // Likely the router's own "not found": the page belongs to another build, such as another language's.
-        deadline = Math.min(deadline, Date.now() + 500);
+        deadline = Math.min(deadline, Date.now() + 300);
       }
     }
     return false;
@@ -69,8 +71,12 @@ export async function showInPlace(url, title) {
   }
 }
 
+function headings() {
+  return [...document.querySelectorAll("h1")].map((heading) => letters(heading.textContent));
+}
+
 function headline() {
-  return document.title + [...document.querySelectorAll("h1")].map((heading) => heading.textContent);
+  return [letters(document.title), ...headings()].join();
 }
 
 /** @param {string} text */
@@ -89,16 +95,20 @@ function clickNewLink(url) {
   link.remove();
 }
 
-/** Whether a script renders by history entries: it keeps state in them, or reads the state when one is restored. */
+/** Whether a script renders by history entries: it keeps state in them, or looks for state when one is restored. */
 function followsHistory() {
-  let follows = history.state !== null;
-  if (!follows) {
-    const get = () => {
+  if (history.state !== null) return true;
+  let follows = false;
+  const spy = {
+    configurable: true,
+    get() {
       follows = true;
       return null;
-    };
-    dispatchEvent(Object.defineProperty(new PopStateEvent("popstate"), "state", { get }));
-  }
+    },
+  };
+  Object.defineProperty(history, "state", spy);
+  dispatchEvent(Object.defineProperty(new PopStateEvent("popstate"), "state", spy));
+  Reflect.deleteProperty(history, "state");
   return follows;
 }
 
