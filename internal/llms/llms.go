@@ -68,7 +68,7 @@ func WriteFull(w io.Writer, o *outline.Outline, dir, origin string, partial bool
 		return fmt.Errorf("there is no llms-full.txt in %s", dir)
 	}
 	out := bufio.NewWriterSize(w, 32<<10)
-	out.WriteString(f.head(partial))
+	_, _ = out.WriteString(f.head(partial))
 	for p := range f.pages() {
 		text, err := markdown(p)
 		if err != nil {
@@ -83,7 +83,7 @@ func WriteFull(w io.Writer, o *outline.Outline, dir, origin string, partial bool
 			title, body, _ = strings.Cut(text, "\n")
 		}
 		fmt.Fprintf(out, "\n---\n\n%s\n\nSource: %s\n\n", page.Absolute(title, origin), address(origin, p.Route))
-		out.WriteString(page.Absolute(strings.TrimLeft(body, "\n"), origin))
+		_, _ = out.WriteString(page.Absolute(strings.TrimLeft(body, "\n"), origin))
 		if err := out.WriteByte('\n'); err != nil { // The writer keeps its first error.
 			return err
 		}

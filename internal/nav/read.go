@@ -285,7 +285,7 @@ func (r *reader) text(e *html.Node) string {
 		}
 	}
 	add(e)
-	return squeeze(string(text))
+	return squeeze(strings.TrimLeft(squeeze(string(text)), "►▼▸▾▶"))
 }
 
 func isSilent(e *html.Node) bool {

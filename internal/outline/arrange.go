@@ -20,8 +20,6 @@ type arranger struct {
 	listings map[id]listing
 	// nodes has an entry for each page of the book, which is nil until the page is placed.
 	nodes map[id]*node
-	// front is the edition's home page. The pages under it are at the top level.
-	front id
 	// rank orders the pages that no sidebar has, and follows says which entry such a page is to come straight after.
 	rank    map[*node]int
 	follows map[*node]*node
@@ -45,6 +43,13 @@ func (s *site) arrange(b *book, navigation func(string) nav.Navigation) {
 	}
 	a.front = a.frontPage()
 	a.graftSidebars()
+	if len(b.sidebars) > 0 && !b.usesSidebars() {
+		for _, n := range b.tree.children {
+			if n.page != a.front {
+				a.rank[n] = unlistedRank
+			}
+		}
+	}
 	if a.nodes[a.front] == nil {
 		a.nodes[a.front] = &node{page: a.front, witness: none, parent: b.tree}
 		b.tree.children = slices.Insert(b.tree.children, 0, a.nodes[a.front])

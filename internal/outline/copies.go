@@ -83,6 +83,8 @@ func (s *site) merit(i id) (merit int) {
 		s.home != none && primary(p.Lang) == primary(s.sources[s.home].Lang),
 		s.namesLanguage(p.Route, p.Lang),
 		p.Canonical == "" || route.Key(p.Canonical) == route.Key(p.Route),
+		p.Canonical == p.Route,
+		strings.HasSuffix(p.Route, "/"),
 	} {
 		if merit *= 2; holds {
 			merit++

@@ -21,6 +21,8 @@ type book struct {
 	Edition
 	// pages is in order of discovery, and order in reading order.
 	pages, order []id
+	// front is the edition's home page. The pages under it are at the top level.
+	front id
 	// tree holds each page once. Sidebars and the menu are as the site shows them.
 	tree      *node
 	sidebars  []*node

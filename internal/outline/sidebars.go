@@ -2,7 +2,6 @@ package outline
 
 import (
 	"net/url"
-	"slices"
 	"strings"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/nav"
@@ -21,6 +20,8 @@ type node struct {
 	namesake *id
 	parent   *node
 	children []*node
+	// known indexes children until the merging is done.
+	known map[signature]*node
 }
 
 func newRoot() *node { return &node{page: none, witness: none} }
@@ -58,30 +59,30 @@ func (n *node) merge(items []nav.Item, witness id) {
 	if same == len(items) {
 		return
 	}
-	known := make(map[signature]*node, len(n.children))
-	for _, child := range slices.Backward(n.children) {
-		known[sign(child.text, child.link)] = child
+	if n.known == nil {
+		n.known = map[signature]*node{}
 	}
-	var last *node
-	if same > 0 {
-		last = n.children[same-1]
-	}
-	after := map[*node][]*node{}
+	// New entries go just before the next known one, or else at the end.
+	var added []*node
+	before := map[*node][]*node{}
 	for _, item := range items[same:] {
-		child := known[sign(item.Text, item.Link)]
-		if child != nil {
-			last = child
-		} else {
+		child := n.known[sign(item.Text, item.Link)]
+		if child == nil {
 			child = &node{text: item.Text, link: item.Link, page: none, witness: witness}
-			after[last] = append(after[last], child)
+			n.known[sign(item.Text, item.Link)], added = child, append(added, child)
+		} else if added != nil && child.witness != witness {
+			before[child], added = append(before[child], added...), nil
 		}
 		child.merge(item.Items, witness)
 	}
-	merged := after[nil]
-	for _, child := range n.children {
-		merged = append(append(merged, child), after[child]...)
+	if len(before) > 0 {
+		var merged []*node
+		for _, child := range n.children {
+			merged = append(append(merged, before[child]...), child)
+		}
+		n.children = merged
 	}
-	n.children = merged
+	n.children = append(n.children, added...)
 }
 
 // sidebarSet merges what pages show of each of an edition's sidebars.
@@ -134,6 +135,7 @@ func parentFolder(path string) string {
 
 // link finds the pages that the entries below n lead to.
 func (s *site) link(n *node) {
+	n.known = nil
 	for _, child := range n.children {
 		// Without scripts, a group that has no page of its own links to its first page.
 		for first := child; len(first.children) > 0 && child.link != ""; {

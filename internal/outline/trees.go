@@ -1,6 +1,7 @@
 package outline
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -60,28 +61,44 @@ func (o *Outline) book(e Edition) *book {
 // Menu returns the bar that leads to an edition's main parts. It is never nil.
 func (o *Outline) Menu(e Edition) []nav.Item { return o.items(o.book(e).menu.children, always) }
 
-// Sidebar returns the whole of the sidebar that the page at openPath shows a part of, or else its edition's first. For
-// a site without one, it is the top of the page tree, opened down to that page. It is never nil.
+// Sidebar returns the whole of the sidebar that the page at openPath shows a part of, or else its edition's first. A
+// site without one gets its page tree. That, and a very long sidebar, is open only down to the page. It is never nil.
 func (o *Outline) Sidebar(openPath string) []nav.Item {
 	e, _ := o.Edition(openPath, "", "")
 	b, open := o.book(e), o.find(openPath)
-	if sidebar := b.sidebarOf[open]; sidebar != nil {
-		return o.items(sidebar.children, always)
+	sidebar := b.sidebarOf[open]
+	if sidebar == nil && b.usesSidebars() {
+		sidebar = b.sidebars[0]
 	}
-	if len(b.sidebars) > 0 {
-		return o.items(b.sidebars[0].children, always)
-	}
-	trail := map[*node]bool{}
-	b.tree.walk(func(n *node) {
-		for above := n; n.page == open && open != none && above != nil; above = above.parent {
-			trail[above] = true
+	if sidebar != nil {
+		size := 0
+		if sidebar.walk(func(*node) { size++ }); size <= maxSidebar {
+			return o.items(sidebar.children, always)
 		}
-	})
-	return shorten(o.items(b.tree.children, func(n *node) bool { return trail[n] }), new(maxMadeSidebar))
+	}
+	sidebar = cmp.Or(sidebar, b.tree)
+	trail := map[*node]bool{}
+	var mark func(n *node) bool
+	mark = func(n *node) bool {
+		if open != none && n.page == open || slices.ContainsFunc(n.children, mark) {
+			trail[n] = true
+		}
+		return trail[n]
+	}
+	mark(sidebar)
+	return shorten(o.items(sidebar.children, func(n *node) bool { return trail[n] }), new(maxShortSidebar))
 }
 
-// maxMadeSidebar bounds the entries of a sidebar that we make, which for a flat site would be all its pages.
-const maxMadeSidebar = 300
+// usesSidebars reports whether sidebars are how b is organised, rather than a feature of some corner of it.
+func (b *book) usesSidebars() bool {
+	return len(b.sidebars) > 0 && (4*len(b.sidebarOf) >= len(b.pages) || b.sidebarOf[b.front] != nil)
+}
+
+// Sidebars are bounded, in entries, because agents read them whole. A flat site's would have all its pages.
+const (
+	maxSidebar      = 1500
+	maxShortSidebar = 300
+)
 
 func shorten(items []nav.Item, room *int) []nav.Item {
 	items = items[:min(len(items), max(*room, 1))]
