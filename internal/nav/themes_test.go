@@ -122,6 +122,10 @@ var themes = []struct {
 <aside class=sidebar><a href=1.html>1</a><a href=2.html>2</a><a href=3.html>3</a><a href=4.html>4</a><a href=5.html>5</a></aside></div></section>`,
 		shown{Site: "Kit 1.0 documentation", Next: "/b.html", Sidebar: "Use{A=/a.html B=/b.html{C=/c.html}} Meta{Code=https://code.test/}"}},
 
+	{"MkDocs Read the Docs", "/g/a/", `<nav class=wy-nav-side><ul><li class=current><a class=current href="#">Guide</a><ul>
+<li class=current><a class=current href=./>A</a></ul><li><a href="#">More</a><ul><li><a href=../../m/>M</a></ul></ul></nav>`,
+		shown{Sidebar: "Guide{A=/g/a/} More{M=/m/}"}},
+
 	{"Furo", "/a.html", `<aside class=sidebar-drawer><div class=sidebar-sticky><a class=sidebar-brand href=index.html>Kit</a><div class=sidebar-scroll><div class=sidebar-tree>
 <p class=caption role=heading><span>Contents:</span></p><ul><li class="current has-children"><a class=current href="#">A</a><input type=checkbox>
 <label><div class=visually-hidden>Toggle navigation of A</div></label><ul><li><a href=b.html>B</a></ul></ul></div></div></div></aside>

@@ -19,6 +19,12 @@ type entry struct {
 	lang    string
 	traits  traits
 	entries []entry
+	// isBare is set for href="#", which stands for the open page or for a group that holds it.
+	isBare bool
+}
+
+func holdsPage(entries []entry, key string) bool {
+	return slices.ContainsFunc(entries, func(e entry) bool { return route.Key(e.route) == key && e.route != "" || holdsPage(e.entries, key) })
 }
 
 func (e entry) isLabel() bool { return e.link == "" && e.entries == nil }
@@ -66,6 +72,9 @@ func isCaption(text string) bool {
 // items drops labels that head nothing, and links to the sections of pages that are already there.
 func items(entries []entry, seen map[string]bool) (result []Item) {
 	for _, e := range entries {
+		if e.isBare && holdsPage(e.entries, route.Key(e.route)) {
+			e.route, e.link = "", ""
+		}
 		isSection := e.route != "" && seen[e.route] && strings.Contains(e.link, "#")
 		seen[e.route] = true
 		switch below := items(e.entries, seen); {
@@ -154,7 +163,7 @@ func (t treeReader) anchor(e *html.Node, own, parent traits) []entry {
 	case to.Fragment != "" && t.isSelf(to.Route) && (own|parent)&current == 0:
 		return nil
 	default:
-		result.route, result.link = to.Route, route.Link(to.Route, to.Fragment)
+		result.route, result.link, result.isBare = to.Route, route.Link(to.Route, to.Fragment), address == "#"
 	}
 	return []entry{result}
 }
