@@ -16,7 +16,7 @@ func (res *response) run(next func(http.ResponseWriter, *http.Request) error) (e
 		switch {
 		case res.window.overrun():
 			// A proxy panics when we refuse its bytes, but the client has all that it asked for.
-			if cause := recover(); cause != nil && cause != http.ErrAbortHandler {
+			if cause := recover(); cause != nil && cause != any(http.ErrAbortHandler) {
 				panic(cause)
 			}
 			err = nil

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"log"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -70,12 +71,13 @@ func newFront(t *testing.T, site http.HandlerFunc, adjust ...func(*Config)) *fro
 	return f
 }
 
-// headers makes a header of "Name: value" lines.
+// headers makes a header of "Name: value" lines, skipping empty ones.
 func headers(lines ...string) http.Header {
 	h := http.Header{}
 	for _, line := range lines {
-		name, value, _ := strings.Cut(line, ":")
-		h.Add(name, strings.TrimSpace(value))
+		if name, value, ok := strings.Cut(line, ":"); ok {
+			h.Add(name, strings.TrimSpace(value))
+		}
 	}
 	return h
 }
@@ -128,9 +130,7 @@ func (f *front) get(target string, lines ...string) reply {
 func serve(body string, lines ...string) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "text/html")
-		for name, values := range headers(lines...) {
-			w.Header()[name] = values
-		}
+		maps.Copy(w.Header(), headers(lines...))
 		modified, _ := http.ParseTime(w.Header().Get("Last-Modified"))
 		http.ServeContent(w, r, "", modified, strings.NewReader(body))
 	}

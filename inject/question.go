@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"strconv"
 	"strings"
@@ -71,9 +72,7 @@ func (q *question) undo(h http.Header) {
 	if q.about.value != "" {
 		remove(h, conditions...)
 	}
-	for name, values := range q.withheld {
-		h[name] = values
-	}
+	maps.Copy(h, q.withheld)
 }
 
 // honour answers the withheld conditions in the site's stead, when its 200 turns out to be no page.

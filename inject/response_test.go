@@ -75,23 +75,15 @@ func TestLeftAlone(t *testing.T) {
 		{"unreachable", "/excluded.html", plain, "", "", SkippedUnreachable},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			f := newFront(t, serve(c.body, `Etag: "1"`, "X-Any: 1", or(c.response)))
+			f := newFront(t, serve(c.body, `Etag: "1"`, c.response))
 			for range 2 {
-				r := f.get(c.target, "Accept-Encoding: gzip", or(c.request))
+				r := f.get(c.target, "Accept-Encoding: gzip", c.request)
 				same(t, "body", r.raw, c.body)
 				same(t, "outcome", r.outcome, c.want)
-				r.has(t, `Etag: "1"`, "Vary:", "Link:", or(c.response))
+				r.has(t, `Etag: "1"`, "Vary:", "Link:", c.response)
 			}
 		})
 	}
-}
-
-// or stands in for a header line that a case leaves out.
-func or(line string) string {
-	if line == "" {
-		return "X-None:"
-	}
-	return line
 }
 
 func TestOtherStatusesPass(t *testing.T) {
@@ -99,7 +91,7 @@ func TestOtherStatusesPass(t *testing.T) {
 		r := newFront(t, func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Type", "text/html")
 			w.WriteHeader(status)
-			io.WriteString(w, plain)
+			_, _ = io.WriteString(w, plain)
 		}).get("/")
 		same(t, "status", r.StatusCode, status)
 		same(t, "body", r.raw, plain)
@@ -116,14 +108,14 @@ func TestUntypedResponses(t *testing.T) {
 	for body, want := range map[string]string{plain: tagged, plain + long: tagged + long, long: long, "": ""} {
 		f := newFront(t, func(w http.ResponseWriter, _ *http.Request) {
 			for i := range len(body) {
-				io.WriteString(w, body[i:i+1])
+				_, _ = io.WriteString(w, body[i:i+1])
 			}
 		})
 		same(t, "body", f.get("/").text, want)
 	}
 	f := newFront(t, func(w http.ResponseWriter, _ *http.Request) {
 		w.Header()["Content-Type"] = nil
-		io.WriteString(w, plain)
+		_, _ = io.WriteString(w, plain)
 	})
 	same(t, "with sniffing turned off", f.get("/").text, plain)
 }

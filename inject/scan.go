@@ -59,7 +59,7 @@ func (s *scanner) scan(page []byte, whole bool) {
 		if kind == html.TextToken && templates == 0 && !inRawText && !s.xml {
 			// A lone "<" may yet become a tag.
 			text := bytes.TrimLeft(page[from:min(end, len(page))], blank)
-			if len(text) > 0 && (text[0] != '<' || len(text) > 2) {
+			if len(text) > 0 && (text[0] != '<' || len(text) > 2 || end <= len(page)) {
 				s.startText(page, from, whole)
 				return
 			}
@@ -71,7 +71,7 @@ func (s *scanner) scan(page []byte, whole bool) {
 		element := atom.Lookup(name)
 		switch kind {
 		case html.DoctypeToken:
-			s.document = !s.xml
+			s.document = s.document || !s.xml
 		case html.StartTagToken, html.SelfClosingTagToken:
 			empty := s.xml && kind == html.SelfClosingTagToken
 			if s.xml {
@@ -151,7 +151,7 @@ func (s *scanner) open(z *html.Tokenizer, element atom.Atom, raw []byte, at int,
 	s.markup = true
 	switch element {
 	case atom.Html:
-		s.document = !empty
+		s.document = s.document || !empty
 	case atom.Head:
 		s.document = s.document || !s.xml
 	case atom.Base:
