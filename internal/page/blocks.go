@@ -1,7 +1,6 @@
 package page
 
 import (
-	"bytes"
 	"strconv"
 
 	"golang.org/x/net/html"
@@ -29,8 +28,6 @@ func (r *renderer) block(n *html.Node) {
 	switch n.DataAtom {
 	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
 		r.heading(n, min(6, max(2, dom.Rank(n)+r.shift)))
-	case atom.P, atom.Div:
-		r.paragraph(n)
 	case atom.Ul, atom.Ol, atom.Menu, atom.Dir:
 		r.list(n)
 	case atom.Dl:
@@ -63,31 +60,8 @@ func (r *renderer) block(n *html.Node) {
 }
 
 func (r *renderer) contained(n *html.Node) {
-	r.nested++
 	r.children(n)
-	r.nested--
 	r.Close()
-}
-
-// leadReach is how far into a page, in bytes of text, a paragraph can still describe it.
-const leadReach = 5000
-
-// paragraph writes n, and keeps it if it describes the page better than any before it.
-func (r *renderer) paragraph(n *html.Node) {
-	start, linked, blocks := len(r.Plain()), r.linked, len(r.Markdown())
-	r.children(n)
-	// A div counts only if it holds no other block.
-	if r.leadRank == 3 || start > leadReach && r.leadRank > 0 || len(r.Markdown()) > blocks || len(r.Plain()) <= start {
-		return
-	}
-	text := bytes.TrimSpace(r.Plain()[start:])
-	rank := leadRank(text, r.linked-linked)
-	if rank == 2 && r.nested == 0 && !r.InCell() {
-		rank = 3
-	}
-	if rank > r.leadRank {
-		r.lead, r.leadRank = string(text), rank
-	}
 }
 
 func (r *renderer) heading(n *html.Node, depth int) {
@@ -135,7 +109,6 @@ func (r *renderer) list(n *html.Node) {
 			continue
 		}
 		r.OpenItem(&list, marker)
-		r.nested++
 		r.noteItem(c)
 		r.children(c)
 		// Sloppy markup puts a sublist after its item rather than in it.
@@ -143,7 +116,6 @@ func (r *renderer) list(n *html.Node) {
 			c = next
 			r.block(c)
 		}
-		r.nested--
 		r.CloseItem(&list)
 	}
 }
@@ -196,7 +168,6 @@ func (r *renderer) definitions(n *html.Node, state *definitions) {
 				r.closeDefinition(state)
 				r.OpenItem(&state.List, "- ")
 				state.open = true
-				r.nested++
 			}
 			r.term(c, isEntry)
 			state.defined = isEntry
@@ -211,7 +182,6 @@ func (r *renderer) definitions(n *html.Node, state *definitions) {
 
 func (r *renderer) closeDefinition(state *definitions) {
 	if state.open {
-		r.nested--
 		r.CloseItem(&state.List)
 	}
 	state.open, state.defined = false, false

@@ -74,7 +74,10 @@ func (c *Converter) Convert(body []byte, contentType string, pageURL *url.URL) (
 	p := &Page{Navigation: nav.Read(doc, pageURL)}
 	p.Route, _ = route.Of(pageURL)
 	links := href.NewResolver(doc, pageURL)
-	found := survey(doc, links)
+	found, err := survey(doc, links)
+	if err != nil {
+		return nil, err
+	}
 	content := extract.Extract(doc, extract.Options{
 		Content: c.content, Ignore: c.ignore,
 		Title: found.title, SiteTitle: p.Navigation.SiteTitle,

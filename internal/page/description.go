@@ -3,10 +3,12 @@ package page
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/caddywebmcp/caddy-webmcp/internal/page/markdown"
 	"github.com/caddywebmcp/caddy-webmcp/internal/route"
 )
 
@@ -15,6 +17,9 @@ const (
 	briefLength    = 60
 	maxDescription = 300
 )
+
+// generated matches what Javadoc, rustdoc and gi-docgen write for a page that describes itself in no other way.
+var generated = regexp.MustCompile(`^(?:declaration: |API documentation for the Rust |Reference for \S+$)`)
 
 // describe returns the page's own description, unless that is boilerplate.
 func (p *Page) describe(found findings) string {
@@ -30,7 +35,7 @@ func (p *Page) isBoilerplate(stated string, found findings) bool {
 	site := p.Navigation.SiteTitle
 	switch {
 	case strings.EqualFold(stated, p.Title), strings.EqualFold(stated, found.title), strings.EqualFold(stated, site),
-		strings.HasPrefix(p.Lead, stated), strings.HasPrefix(stated, "declaration: "):
+		strings.HasPrefix(p.Lead, stated), len(p.TOC) > 0 && stated == p.TOC[0].Text, generated.MatchString(stated):
 		return true
 	case route.Key(p.Route) == "/", p.Title == site:
 		return false
@@ -101,21 +106,66 @@ func shorten(s string) string {
 	return cut + "…"
 }
 
-// leadRank says how well a paragraph would describe its page: 2 for a sentence, 1 for some words, 0 for not at all.
-func leadRank(paragraph []byte, linked int) int {
-	last, _ := utf8.DecodeLastRune(paragraph)
-	label, _, isLabelled := strings.Cut(string(paragraph[:min(len(paragraph), 24)]), ": ")
-	switch {
-	case len(paragraph) < 8 || linked*3 > len(paragraph)*2:
-		return 0
-	case isLabelled && strings.Count(label, " ") < 2 && len(paragraph) < 2*briefLength: // "Source code: …"
-		return 0
-	case strings.ContainsRune(".!?。！？", last) && len(paragraph) > 15 || len(paragraph) >= briefLength:
-		return 2
-	case strings.Contains(string(paragraph), " - ") || strings.Contains(string(paragraph), " — "): // a manual page's NAME
-		return 2
+// A lead is the paragraph that describes a page best, of those seen so far.
+type lead struct {
+	text string
+	rank rank
+}
+
+type rank int
+
+const (
+	label rank = iota
+	phrase
+	nestedSentence
+	sentence
+)
+
+// consider weighs a paragraph that begins at an offset in the page's text, and reports whether the search is over.
+func (l *lead) consider(p markdown.Paragraph, offset int) (done bool) {
+	const reach = 5000 // bytes
+	if offset > reach && l.rank > phrase {
+		return true
 	}
-	return 1
+	if r := rankOf(p); r > l.rank && (offset <= reach || r == sentence) {
+		l.text, l.rank = string(p.Text), r
+	}
+	return l.rank == sentence
+}
+
+func rankOf(p markdown.Paragraph) rank {
+	if len(p.Text) < 12 || p.Prose*4 < len(p.Text) {
+		return label
+	}
+	start := string(p.Text[:min(len(p.Text), maxDescription)])
+	last, _ := utf8.DecodeLastRune(p.Text)
+	words := len(keywords(start))
+	field, _, isField := strings.Cut(start, ": ")
+	isName := strings.Contains(start, " - ") || strings.Contains(start, " — ") // as a manual page gives it
+	switch {
+	case words < 2, isField && strings.Count(field, " ") < 2 && len(start) < 2*briefLength, // "Source code: …"
+		strings.HasPrefix(start, "Copyright"), !strings.Contains(start, " ") && last < utf8.RuneSelf:
+		return label
+	case !strings.ContainsRune(".!?。！？", last) && words < 7 && !isName:
+		if words < 4 {
+			return label
+		}
+		return phrase
+	case p.Nested:
+		return nestedSentence
+	}
+	return sentence
+}
+
+// listTopics names what a page without prose is about.
+func listTopics(toc []Heading) string {
+	var topics []string
+	for _, heading := range toc[:min(len(toc), 8)] {
+		if len(heading.Text) > 3 { // not the letters of an index
+			topics = append(topics, heading.Text)
+		}
+	}
+	return shorten(strings.Join(topics, ", "))
 }
 
 // nameOf makes a title of a route, for a page that has none.

@@ -20,6 +20,7 @@ var (
 	notFoundTitle = regexp.MustCompile(`(?i)^(?:(?:oops|sorry|error|http)\W+)*(?:404(?: error)?|(?:404\W+)?(?:` +
 		`(?:th(?:e|is|at) )?(?:page |file |document )?(?:was |could )?not (?:be )?found|(?:this )?page (?:does not|doesn.t) exist|` +
 		`页面未找到|找不到页面|页面不存在|ページが見つかりません|seite nicht gefunden|page introuvable|página no encontrada)(?:\W+404)?)[.!)]*$`)
+	loginTitle  = regexp.MustCompile(`(?i)\b(?:log|sign)[ -]?(?:in|on)\b|restricted|protected|required|登录|ログイン|로그인|anmeld|connexion|iniciar sesión`)
 	searchTitle = regexp.MustCompile(`(?i)^(?:search(?: results| page| the \w+| documentation| docs)?|搜索(?:结果)?|検索(?:結果)?|검색|suche|recherche|búsqueda|buscar|поиск)$`)
 	placeholder = regexp.MustCompile(`(?i)^\W*(?:loading|please wait|加载中)\W*$|(?:enable|requires?|without) javascript|javascript (?:is|must be) (?:required|disabled|enabled)`)
 )
@@ -27,7 +28,8 @@ var (
 // classify tells what kind of page p is, and where it leads if it is a redirect. Any kind but Article and Contents
 // hides a page, so each needs two signs: what the page says it is, and that it holds little else.
 func (p *Page) classify(found findings, content extract.Content, links *href.Resolver) (kind Kind, target string) {
-	isStub := content.Text < stubLength && content.Fences == 0 && len(p.Sections) <= 3
+	// Code is a sign of documentation.
+	isStub := content.Text < stubLength && len(p.Sections) <= 3 && !strings.Contains(p.Markdown, "`")
 	if target = p.redirectTarget(found, content, isStub); target != "" {
 		// A page may refresh itself.
 		if to := links.Resolve(target); to.URL != "" || to.Route != "" && to.Route != p.Route {
@@ -38,9 +40,9 @@ func (p *Page) classify(found findings, content extract.Content, links *href.Res
 	switch {
 	case isStub && notFoundTitle.MatchString(p.Title):
 		return NotFound, ""
-	case isStub && content.Controls.Password:
+	case isStub && content.Controls.Password && (content.Prose == 0 || loginTitle.MatchString(p.Title+" "+found.title)):
 		return Login, ""
-	case isStub && (searchTitle.MatchString(p.Title) || name == "search") && (content.Controls.Search || name == "search" && content.Prose == 0):
+	case isStub && (searchTitle.MatchString(p.Title) || name == "search") && (content.Controls.Search || p.Sections[0].Text == "" && len(p.TOC) == 0):
 		return Search, ""
 	case content.Titles > 2 && (name == "print" || name == "print_page" || strings.Contains(p.Route, "/_print/")):
 		return Print, ""

@@ -25,19 +25,14 @@ type renderer struct {
 	title *html.Node
 	// inHeading is set within a heading, which is one line and does not link to its own page.
 	inHeading bool
-	// nested counts the lists and quotes around the element at hand.
-	nested int
-	// linked counts the bytes of text written within links.
-	linked   int
-	lead     string
-	leadRank int
-	err      error
+	lead      lead
+	err       error
 }
 
 var writers = sync.Pool{New: func() any { return new(markdown.Writer) }}
 
 // render sets the page's Content, Title and TOC. It returns the paragraph that best describes the page.
-func (p *Page) render(content extract.Content, links *href.Resolver) (lead string, err error) {
+func (p *Page) render(content extract.Content, links *href.Resolver) (string, error) {
 	r := renderer{Writer: writers.Get().(*markdown.Writer), links: links, route: p.Route, title: content.Title}
 	defer func() {
 		r.Reset()
@@ -48,6 +43,7 @@ func (p *Page) render(content extract.Content, links *href.Resolver) (lead strin
 		r.Text(nameOf(p.Route))
 		r.endHeading(content.Title, 1)
 	}
+	r.Observe = r.considerLead
 	r.children(content.Root)
 	if r.EndParagraph(); r.stopped() {
 		return "", r.err
@@ -57,7 +53,13 @@ func (p *Page) render(content extract.Content, links *href.Resolver) (lead strin
 	for _, s := range p.Sections[1:] {
 		p.TOC = append(p.TOC, s.Heading)
 	}
-	return r.lead, nil
+	return r.lead.text, nil
+}
+
+func (r *renderer) considerLead(p markdown.Paragraph) {
+	if r.lead.consider(p, len(r.Plain())-len(p.Text)) {
+		r.Observe = nil
+	}
 }
 
 func (r *renderer) stopped() bool {
@@ -157,7 +159,6 @@ func (r *renderer) link(a *html.Node) {
 	r.children(a)
 	r.Style = outer
 	end := len(r.Plain())
-	r.linked += max(0, end-start)
 	if target.Route != "" && !r.inHeading && section == len(r.sections) && end > start {
 		r.addReference(target, start, end)
 	}
@@ -189,8 +190,8 @@ func (r *renderer) source(n *html.Node) string {
 func (r *renderer) image(n *html.Node) {
 	if source := r.source(n); source != "" {
 		r.Image(dom.Attr(n, "alt"), source)
-	} else {
-		r.Text(dom.Attr(n, "alt"))
+	} else if alt := dom.Line(dom.Attr(n, "alt")); alt != "" {
+		r.Text("![" + alt + "]")
 	}
 }
 

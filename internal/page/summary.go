@@ -9,13 +9,14 @@ import (
 	"golang.org/x/text/language"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/href"
+	"github.com/caddywebmcp/caddy-webmcp/internal/page/dom"
 	"github.com/caddywebmcp/caddy-webmcp/internal/page/extract"
 	"github.com/caddywebmcp/caddy-webmcp/internal/route"
 )
 
 // summarize fills in the Summary of a rendered page. Its strings are copies, since it outlives the rest.
 func (p *Page) summarize(found findings, content extract.Content, lead string, links *href.Resolver) {
-	p.Lead = strings.Clone(firstSentences(lead))
+	p.Lead = strings.Clone(cmp.Or(firstSentences(lead), listTopics(p.TOC)))
 	p.Description = strings.Clone(p.describe(found))
 	p.Lang = p.language(found)
 	p.Version = strings.Clone(p.Navigation.Version)
@@ -31,9 +32,10 @@ func (p *Page) summarize(found findings, content extract.Content, lead string, l
 	hash := xxh3.New()
 	for i, s := range p.Sections {
 		// A title made of the URL would tell copies apart.
-		if i > 0 || content.Text > 0 && s.Heading.Text != nameOf(p.Route) {
+		if i > 0 || dom.Text(content.Title) != "" {
 			_, _ = hash.WriteString(s.Heading.Text)
 		}
+		_, _ = hash.WriteString("\n")
 		_, _ = hash.WriteString(s.Text)
 	}
 	p.Fingerprint = hash.Sum64()

@@ -23,18 +23,22 @@ type findings struct {
 }
 
 // survey reads the whole document, before extraction changes it.
-func survey(doc *html.Node, resolver *href.Resolver) findings {
+func survey(doc *html.Node, resolver *href.Resolver) (findings, error) {
 	found := findings{meta: map[string]string{}}
-	seen := map[string]bool{}
+	seen, size := map[string]bool{}, 0
 	follow := func(address string) {
 		if address, _, _ = strings.Cut(address, "#"); address == "" {
 			return
 		}
 		if path := resolver.Resolve(address).Route; path != "" && !seen[path] {
+			size += len(path)
 			seen[path], found.links = true, append(found.links, path)
 		}
 	}
 	for n := doc; n != nil; n = dom.Next(n, doc) {
+		if size > MaxSize {
+			return found, ErrTooLarge
+		}
 		switch n.DataAtom {
 		case atom.A, atom.Area:
 			if !dom.HasWord(dom.Attr(n, "rel"), "nofollow") && !dom.Has(n, "download") {
@@ -61,7 +65,7 @@ func survey(doc *html.Node, resolver *href.Resolver) findings {
 			}
 		}
 	}
-	return found
+	return found, nil
 }
 
 func (f *findings) addMeta(n *html.Node) {

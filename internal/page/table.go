@@ -39,7 +39,7 @@ func (r *renderer) table(n *html.Node) {
 		}
 		r.noteRow(row)
 		cells := r.row(row, &spans)
-		if width = max(width, len(cells)); width*len(grid) > MaxSize/16 {
+		if width = max(width, len(cells)); len(spans)*i > MaxSize {
 			r.err = ErrTooLarge
 		}
 		switch {
@@ -74,7 +74,7 @@ func (r *renderer) row(row *html.Node, spans *[]rowSpan) []string {
 			r.err = ErrTooWide
 			return nil
 		}
-		text := r.Cell(func() { r.paragraph(cell) })
+		text := r.Cell(func() { r.children(cell) })
 		span := rowSpan{rows: spanOf(cell, "rowspan") - 1}
 		if len(text) <= repeatedLength {
 			span.text = text

@@ -104,6 +104,9 @@ func Trim(s string) string {
 
 // Line returns s as one line with single spaces.
 func Line(s string) string {
+	if s = strings.TrimSpace(s); !strings.Contains(s, "  ") && !strings.ContainsFunc(s, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return s
+	}
 	return strings.Join(strings.Fields(strings.Map(func(r rune) rune {
 		if IsInvisible(r) {
 			return -1

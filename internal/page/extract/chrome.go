@@ -89,6 +89,9 @@ func (t *tidier) isMargin(n *html.Node, hints hint, w Weight) bool {
 	case hints&menuHint != 0:
 		return w.mostlyLinks()
 	case n.DataAtom == atom.Aside, hints&sidebarHint != 0:
+		if hints&sidebarHint != 0 && !t.inContent && w.Prose == 0 && w.Text < 5*phrase {
+			return true
+		}
 		// Authors set asides in their text too, with a few links.
 		return w.mostlyLinks() && hints&(calloutHint|footnoteHint) == 0 && (!t.inContent || w.Links > 20 || w.local*2 > w.Text)
 	case n.DataAtom == atom.Header, hints&headerHint != 0:

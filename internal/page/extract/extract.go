@@ -57,8 +57,15 @@ func Extract(doc *html.Node, options Options) Content {
 		if inner := t.narrow(root, title); inner != root {
 			content.Root, content.Reason = inner, "it holds the title and the text of "+describe(root)+": "+how.reason
 		}
-		trimLead(content.Root, title, how.certain)
+		if how.certain {
+			trimLead(content.Root, title, isTrail)
+		} else {
+			trimLead(content.Root, title, isBanner)
+		}
 		content.Weight = weigh(content.Root)
+	} else if start := dom.Find(root, isSubstance); !how.certain && start != nil && !weight.mostlyLinks() {
+		trimLead(root, start, isMenu)
+		content.Weight = weigh(root)
 	}
 	content.Element = describe(content.Root)
 	return content
@@ -162,6 +169,9 @@ func above(n *html.Node, levels int, matches func(*html.Node) bool) *html.Node {
 func shortText(n *html.Node, limit int) (string, bool) {
 	size := 0
 	for c, nodes := n, 0; c != nil; c, nodes = dom.Next(c, n), nodes+1 {
+		if len(c.Data) > 100*limit {
+			return "", false
+		}
 		if c.Type == html.TextNode {
 			size += len(strings.TrimSpace(c.Data))
 		}

@@ -32,7 +32,8 @@ var generators = map[string]map[role]string{
 	"Javadoc":  {grid: "div.summary-table, div.details-table"},
 	"Material": {noise: ".md-content__button, .md-source-file"},
 	"mdBook":   {noise: "code .boring"},
-	"rustdoc":  {noise: "a.test-arrow, summary.hideme, a.srclink, a.src, #toggle-all-docs, .notable-traits"},
+	"RDoc":     {noise: ".method-click-advice"},
+	"rustdoc":  {noise: "a.test-arrow, summary.hideme, .rustdoc .srclink, .rustdoc .src, #toggle-all-docs, .notable-traits"},
 	"Sphinx":   {noise: "span.viewcode-link", qualifier: "dt > .classifier"},
 }
 

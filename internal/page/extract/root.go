@@ -108,18 +108,25 @@ func (t *tidier) isArticlePart(n *html.Node) bool {
 	return t.isNamedContent(n) && dom.FirstShown(n) != nil
 }
 
-// trimLead removes what precedes the title, unless it reads like content. Within a landmark only trails of links go.
-func trimLead(root, title *html.Node, inLandmark bool) {
-	for n := title; n != root; n = n.Parent {
+// isTrail recognises breadcrumbs, which are all that is dropped from before the title within a landmark.
+func isTrail(w Weight) bool { return isMenu(w) && w.Media == 0 }
+
+// isBanner recognises whatever does not read like content.
+func isBanner(w Weight) bool { return w.Fences == 0 && (w.Prose < 2*phrase || w.mostlyLinks()) }
+
+func isMenu(w Weight) bool { return w.Links > 1 && w.Prose+w.Fences == 0 && w.Linked*3 >= w.Text }
+
+// isSubstance recognises where the content of a page without a title has begun.
+func isSubstance(n *html.Node) bool {
+	return dom.Rank(n) > 0 || n.DataAtom == dom.Fence || n.Type == html.TextNode && len(dom.Trim(n.Data)) >= phrase
+}
+
+// trimLead removes the chrome that precedes the start of the content.
+func trimLead(root, start *html.Node, isChrome func(Weight) bool) {
+	for n := start; n != root; n = n.Parent {
 		var lead Weight
 		for s := n.PrevSibling; s != nil; s = s.PrevSibling {
 			lead.add(weigh(s))
-		}
-		isChrome := func(w Weight) bool {
-			if inLandmark {
-				return w.Links > 1 && w.Prose+w.Fences+w.Media == 0 && w.Linked*3 >= w.Text
-			}
-			return w.Fences == 0 && (w.Prose < 2*phrase || w.mostlyLinks())
 		}
 		// Loose text is judged with its neighbours, a block by itself.
 		all := isChrome(lead)

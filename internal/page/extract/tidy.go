@@ -97,6 +97,9 @@ func (t *tidier) children(n *html.Node) (w Weight) {
 func (t *tidier) element(n *html.Node, total *Weight) (keep bool) {
 	f := t.traitsOf(n)
 	if f.role == noise {
+		if before := n.PrevSibling; before != nil && before.Type == html.TextNode && dom.Trim(before.Data) == "·" {
+			before.Data = " "
+		}
 		return false
 	}
 	if rewriteMath(n, f) {
@@ -107,7 +110,7 @@ func (t *tidier) element(n *html.Node, total *Weight) (keep bool) {
 		return false
 	}
 
-	inContent, cells := t.inContent, t.cells
+	inContent, cells, controls := t.inContent, t.cells, t.controls
 	t.inContent = inContent || n.DataAtom == atom.Article
 	if n.DataAtom == atom.Td || n.DataAtom == atom.Th {
 		t.cells++
@@ -115,10 +118,16 @@ func (t *tidier) element(n *html.Node, total *Weight) (keep bool) {
 	w := t.children(n)
 	t.inContent, t.cells = inContent, cells
 
+	chrome := t.isChrome(n, f, w)
+	// A field in the site's header or menu says nothing of this page.
+	if chrome && n.DataAtom != atom.Form && f.aria != "search" || n.DataAtom == atom.Header {
+		t.controls = controls
+	}
+	if chrome {
+		return false
+	}
 	if n.DataAtom == atom.A {
 		t.tidyLink(n, f, &w)
-	} else if t.isChrome(n, f, w) {
-		return false
 	}
 	t.leave(n, f, &w)
 	w.count(n)

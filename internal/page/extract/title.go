@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -9,6 +10,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/page/dom"
+	"github.com/caddywebmcp/caddy-webmcp/internal/route"
 )
 
 // names is a document's <title>, split into the page's name and the site's.
@@ -53,7 +55,7 @@ func key(title string) string {
 }
 
 func overlap(a, b string) bool {
-	return a != "" && b != "" && (strings.Contains(a, b) || strings.Contains(b, a))
+	return a != "" && a == b || min(len(a), len(b)) > 2 && (strings.Contains(a, b) || strings.Contains(b, a))
 }
 
 func (n names) isPage(heading *html.Node) bool { return overlap(key(dom.Text(heading)), n.pageKey) }
@@ -102,6 +104,10 @@ func (t *tidier) findTitle(doc, root *html.Node, weight Weight) (title *html.Nod
 	case name.isVague() && first(headings, func(h *html.Node) bool { return !isLogo(h) }):
 		return title, true
 	}
+	// In "Manual - ls(1)" at /ls.1.html, what looked like the site's name is the page's.
+	if file := key(path.Base(route.Key(t.Route))); len(file) > 2 && strings.HasSuffix(name.siteKey, file) && t.Title != "" {
+		name.page = t.Title
+	}
 	return element(atom.H1, text(name.page)), false
 }
 
@@ -139,7 +145,7 @@ func (t *tidier) outerTitle(doc, root *html.Node, name names) *html.Node {
 		if n.DataAtom == atom.H1 && !name.isSite(n) && !isLogo(n) && (!name.isVague() || !name.isPage(n)) {
 			title = n
 		}
-		if childHolding(n, root) == nil && (n.DataAtom == atom.Nav || n.DataAtom == atom.Aside || n.DataAtom == atom.H1) {
+		if (n.DataAtom == atom.Nav || n.DataAtom == atom.Aside || n.DataAtom == atom.H1) && childHolding(n, root) == nil {
 			n = dom.Skip(n, doc)
 		} else {
 			n = dom.Next(n, doc)

@@ -1,6 +1,8 @@
 package extract
 
 import (
+	"strings"
+
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
@@ -48,6 +50,9 @@ func (w *Weight) count(n *html.Node) {
 	case atom.A:
 		if w.Text+w.Media > 0 && dom.Has(n, "href") {
 			w.Links, w.Linked, w.Prose = w.Links+1, w.Text, 0
+			if strings.HasPrefix(dom.Attr(n, "href"), "#") {
+				w.local = w.Text
+			}
 		}
 	case atom.H1:
 		if w.Headings++; w.Linked-w.local < w.Text {

@@ -10,6 +10,8 @@ import (
 type Writer struct {
 	// Style applies to the inline content that comes next.
 	Style Style
+	// Observe, if set, is told of each paragraph as it ends.
+	Observe func(Paragraph)
 
 	out, plain []byte
 	paragraph
@@ -47,11 +49,35 @@ func (w *Writer) Reset() {
 // EndParagraph writes the collected inline content, if there is any.
 func (w *Writer) EndParagraph() {
 	if len(w.runs) > 0 {
+		w.observe()
 		w.line = w.render(w.line[:0])
 		w.block(w.line)
 		w.plain = append(w.plain, '\n')
 	}
 	w.paragraph = paragraph{runs: w.runs[:0]}
+}
+
+// Paragraph describes a paragraph to [Writer.Observe].
+type Paragraph struct {
+	// Text is valid only during the call.
+	Text []byte
+	// Prose counts the bytes that are neither linked nor bold.
+	Prose int
+	// Nested is set in a list, a quote or a table.
+	Nested bool
+}
+
+func (w *Writer) observe() {
+	if w.Observe == nil {
+		return
+	}
+	p := Paragraph{Text: w.plain[w.runs[0].start:], Nested: w.cell != nil || len(w.containers) > 0}
+	for i := range w.runs {
+		if run := &w.runs[i]; run.marks()&(linked|Bold) == 0 {
+			p.Prose += run.end - run.start
+		}
+	}
+	w.Observe(p)
 }
 
 // EndHeading writes the collected inline content as a heading. It returns the heading's words and the offset of its
