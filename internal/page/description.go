@@ -21,6 +21,9 @@ const (
 // generated matches what Javadoc, rustdoc and gi-docgen write for a page that describes itself in no other way.
 var generated = regexp.MustCompile(`^(?:declaration: |API documentation for the Rust |Reference for \S+$)`)
 
+// repeatsSiteDescription matches the generators that give the site's description to each page without its own.
+var repeatsSiteDescription = regexp.MustCompile(`(?i)vitepress|vuepress|rspress|mkdocs|hugo|jekyll|hexo|gitbook`)
+
 // describe returns the page's own description, unless that is boilerplate.
 func (p *Page) describe(found findings) string {
 	stated := cmp.Or(found.meta["description"], found.meta["og:description"])
@@ -39,7 +42,7 @@ func (p *Page) isBoilerplate(stated string, found findings) bool {
 		return true
 	case route.Key(p.Route) == "/", p.Title == site:
 		return false
-	case found.meta["generator"] == "" && (site == "" || !strings.Contains(stated, site)):
+	case !repeatsSiteDescription.MatchString(found.meta["generator"]) && (site == "" || !strings.Contains(stated, site)):
 		return false // no template is known to have filled it in
 	}
 	title, text := strings.ToLower(p.Title), strings.ToLower(p.sample(4000))

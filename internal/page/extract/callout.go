@@ -13,6 +13,8 @@ import (
 func isCallout(n *html.Node, f traits, w Weight) bool {
 	switch n.DataAtom {
 	case atom.Div, atom.Aside, atom.Section, atom.Blockquote, atom.P, atom.Dl, atom.Center:
+	case atom.Details: // themes also borrow an alert's look for every one
+		return f.kind != "" && dom.HasWord(dom.Attr(n, "class"), f.kind)
 	default:
 		return false
 	}
@@ -61,7 +63,7 @@ func (t *tidier) calloutTitle(callout *html.Node) *html.Node {
 		if _, short := shortText(n, 4*phrase); !short {
 			break
 		}
-		if dom.Rank(n) > 0 || n.DataAtom == atom.Dt || n.Data == "th" && n.Type == html.ElementNode || t.classOf(n).hints&titleHint != 0 {
+		if dom.Rank(n) > 0 || n.DataAtom == atom.Dt || n.DataAtom == atom.Summary || n.Data == "th" && n.Type == html.ElementNode || t.classOf(n).hints&titleHint != 0 {
 			title = n
 		}
 	}

@@ -23,7 +23,12 @@ const (
 
 // generators is all that is particular to a generator. Each selector ends in a class or an id, by which it is looked up.
 var generators = map[string]map[role]string{
-	"Apache httpd": {noise: ".toplang, .bottomlang, .outofdate, #quickview", caption: "div.example", ownLine: "span.indent"},
+	"Apache httpd": {
+		noise:   ".toplang, .bottomlang, #page-content .outofdate, #page-content > #quickview",
+		caption: "#page-content div.example",
+		ownLine: "#page-content .example span.indent",
+	},
+	"Docsy": {noise: "h2.feedback--title"},
 	"Doxygen": {
 		noise:     "div.ttc, #nav-path, #MSearchSelectWindow, #MSearchResultsWindow, .header > .summary, .dynheader > .levels",
 		pageTitle: ".headertitle > .title",

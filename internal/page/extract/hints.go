@@ -35,6 +35,7 @@ const (
 	footnoteHint
 	signatureHint
 	sectionHint
+	apartHint
 )
 
 // vocabulary maps the words of class names, and pairs of adjacent words run together, to hints.
@@ -63,6 +64,7 @@ var vocabulary = index(map[hint]string{
 	mathHint:      "math katex arithmatex",
 	footnoteHint:  "footnote footnotes endnotes",
 	signatureHint: "sig signature",
+	apartHint:     "description subtitle badge",
 	sectionHint:   "section sect1 sect2 sect3 chapter",
 })
 

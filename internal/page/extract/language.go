@@ -20,9 +20,9 @@ func (t *tidier) languageOf(block *html.Node) string {
 		if lang, stated := statedLanguage(n, n == block || t.classOf(n).hints&codeHint != 0); stated {
 			return lang
 		}
-		switch n.DataAtom {
-		case atom.Td, atom.Tr, atom.Tbody, atom.Table:
-		case atom.Pre, atom.Code, atom.Div, atom.Figure, 0:
+		switch {
+		case n.Data == "td", n.Data == "tr", n.Data == "tbody", n.Data == "table": // by name, as it may have been unwrapped
+		case n.DataAtom == atom.Pre, n.DataAtom == atom.Code, n.DataAtom == atom.Div, n.DataAtom == atom.Figure, n.DataAtom == 0:
 			wrappers++
 		default:
 			return ""

@@ -17,6 +17,13 @@ func (t *tidier) rewriteTable(table *html.Node, f traits) {
 		return
 	}
 	first := slices.Collect(dom.Elements(rows[0]))
+	if len(rows) == 2 && len(first) == 1 && f.hints&codeHint != 0 { // the first row names a file
+		if pre := dom.Find(rows[1], func(n *html.Node) bool { return n.DataAtom == atom.Pre && !isNumbering(n) }); pre != nil {
+			setAttr(pre, "data-title", dom.Text(rows[0]))
+			remove(rows[0])
+			rows, first = rows[1:], slices.Collect(dom.Elements(rows[1]))
+		}
+	}
 	if len(first) == 2 && first[0].DataAtom == atom.Td && isNumbering(first[0]) {
 		around := f.hints | t.classOf(table.Parent).hints | t.classOf(first[1]).hints
 		switch {
@@ -43,7 +50,7 @@ func isIconCell(cell *html.Node) bool {
 	return short && label == "" && cell.DataAtom == atom.Td
 }
 
-// isLayout reports whether a table has no header, and either one row or column, or cells that hold parts of a page.
+// isLayout reports whether a table has no header, and either one column or cells that hold parts of a page.
 func isLayout(table *html.Node, rows []*html.Node) bool {
 	width := 0
 	for _, row := range rows {
@@ -56,9 +63,22 @@ func isLayout(table *html.Node, rows []*html.Node) bool {
 		}
 		width = max(width, cells)
 	}
-	return width < 2 || len(rows) < 2 || dom.Find(table, func(n *html.Node) bool {
+	if len(rows) == 1 && !holdsValues(rows[0]) {
+		return true
+	}
+	return width < 2 || dom.Find(table, func(n *html.Node) bool {
 		return dom.Rank(n) > 0 || n.DataAtom == atom.Table || n.DataAtom == atom.Pre
 	}) != nil
+}
+
+// holdsValues reports whether each cell of a row is a short line of text.
+func holdsValues(row *html.Node) bool {
+	for cell := range dom.Elements(row) {
+		if value, short := shortText(cell, 4*phrase); !short || value == "" || dom.Find(cell, dom.IsBlock) != nil {
+			return false
+		}
+	}
+	return true
 }
 
 // unwrapTable makes each row a block in which the cells follow one another.

@@ -1,6 +1,8 @@
 package extract
 
 import (
+	"strings"
+
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
@@ -9,13 +11,15 @@ import (
 
 // labelTabs reports whether bar is a row of tabs, and if so moves each tab's label to the start of its panel.
 func labelTabs(bar *html.Node, f traits) bool {
-	if f.aria != "tablist" && f.hints&tabsHint == 0 {
+	declared := f.aria == "tablist" || bar.DataAtom == atom.Div && beginsWithTab(bar)
+	if !declared && f.hints&tabsHint == 0 {
 		return false
 	}
-	labels := tabLabels(bar, f.aria == "tablist")
+	labels := tabLabels(bar, declared)
 	panels := findPanels(bar, len(labels))
 	for i, panel := range panels {
-		if dom.FirstShown(panel) == nil { // a script fills it
+		first := dom.FirstShown(panel)
+		if first == nil { // a script fills it
 			continue
 		}
 		if panel.DataAtom == atom.Pre {
@@ -26,9 +30,19 @@ func labelTabs(bar *html.Node, f traits) bool {
 			panel.AppendChild(inner)
 		}
 		setAttr(panel, "role", "tabpanel")
+		if first.Type == html.TextNode && first.Data == labels[i] && strings.Contains(dom.Attr(first.Parent, "class"), "title") {
+			remove(first) // the panel repeats its label for print
+		}
 		panel.InsertBefore(element(atom.P, element(atom.Strong, text(labels[i]))), panel.FirstChild)
 	}
 	return len(panels) > 0
+}
+
+func beginsWithTab(n *html.Node) bool {
+	for first := range dom.Elements(n) {
+		return dom.Attr(first, "role") == "tab"
+	}
+	return false
 }
 
 // tabLabels returns the text of bar's children if they all look like tabs.

@@ -52,7 +52,12 @@ func (t *tidier) traitsOf(n *html.Node) (f traits) {
 		case "hidden":
 			f.hidden = f.hidden || value != "until-found"
 		case "aria-hidden":
-			f.hidden = f.hidden || value == "true"
+			// It also marks words that are shown, but which a screen reader gets from a label.
+			f.hidden = f.hidden || value == "true" && n.DataAtom != atom.P && dom.Rank(n) == 0
+		case "data-as":
+			if value == "p" {
+				f.role = ownLine
+			}
 		case "style":
 			f.hidden = f.hidden || declares(value, "display", "none")
 			if declares(value, "user-select", "none") {
@@ -184,6 +189,9 @@ func (t *tidier) leave(n *html.Node, f traits, w *Weight) {
 		n.InsertBefore(text(" : "), n.FirstChild)
 	}
 	if !dom.IsBlock(n) {
+		if f.hints&apartHint != 0 && n.DataAtom == atom.Span {
+			n.InsertBefore(text(" "), n.FirstChild)
+		}
 		return
 	}
 	if w.Fences == 1 && (f.hints&codeHint != 0 || n.DataAtom == atom.Figure) {

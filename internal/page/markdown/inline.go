@@ -163,8 +163,8 @@ func (w *Writer) settle() {
 	switch {
 	case len(w.runs) == 0:
 	case w.broken:
-		style, markup := w.runs[len(w.runs)-1].shared(w.Style), "  \n"
-		if style.Marks &^= Code; w.cell != nil {
+		style, markup := Style{Link: w.runs[len(w.runs)-1].shared(w.Style).Link}, "  \n"
+		if w.cell != nil {
 			markup = "<br>"
 		}
 		w.runs = append(w.runs, run{style, len(w.plain), len(w.plain) + 1, markup})
