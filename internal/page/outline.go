@@ -62,13 +62,13 @@ func (o *outline) finish(plain string) []Section {
 		if i+1 < len(sections) {
 			end = o.sections[i+1].text
 		}
-		d.Section.Text = strings.TrimSuffix(plain[d.text:end], "\n")
+		d.Text = strings.TrimSuffix(plain[d.text:end], "\n")
 		for j, label := range d.labels {
 			d.References[j].Text = strings.ReplaceAll(strings.TrimSpace(plain[label[0]:label[1]]), "\n", " ")
 		}
 		for j := range d.Terms {
 			term := &d.Terms[j]
-			if term.Start = min(term.Start, len(d.Section.Text)); strings.HasPrefix(d.Section.Text[term.Start:], "\n") {
+			if term.Start = min(term.Start, len(d.Text)); strings.HasPrefix(d.Text[term.Start:], "\n") {
 				term.Start++
 			}
 		}

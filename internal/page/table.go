@@ -17,6 +17,9 @@ type rowSpan struct {
 	rows int
 }
 
+// maxCells bounds a table whose spans make much of little.
+const maxCells = 4 << 20
+
 // repeatedLength is the longest cell that is repeated in each row that it spans, so that a row can be read alone.
 const repeatedLength = 100
 
@@ -39,7 +42,7 @@ func (r *renderer) table(n *html.Node) {
 		}
 		r.noteRow(row)
 		cells := r.row(row, &spans)
-		if width = max(width, len(cells)); len(spans)*i > MaxSize {
+		if width = max(width, len(cells)); len(spans)*i > maxCells {
 			r.err = ErrTooLarge
 		}
 		switch {

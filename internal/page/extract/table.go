@@ -87,9 +87,10 @@ func unwrapTable(table *html.Node, rows []*html.Node) {
 	for _, row := range rows {
 		row.DataAtom = atom.Div
 		for cell := range dom.Elements(row) {
-			if cell.DataAtom == atom.Th {
+			switch cell.DataAtom {
+			case atom.Th:
 				makeLabel(cell)
-			} else if cell.DataAtom == atom.Td {
+			case atom.Td:
 				cell.DataAtom = atom.Span
 				cell.AppendChild(text(" "))
 			}
