@@ -22,7 +22,7 @@ type builder struct {
 
 type analysedTerm struct {
 	*occurrences
-	weight uint64
+	weight int32
 }
 
 func newBuilder(language string) *builder {
@@ -82,7 +82,7 @@ func (b *builder) addText(passage int32, text string) (words int) {
 	for t := range tokens(text) {
 		words++
 		for _, term := range b.analyse(t.text) {
-			*term.amount(inText, passage) += term.weight
+			term.add(inText, passage, term.weight)
 		}
 	}
 	return words
@@ -100,8 +100,7 @@ func (b *builder) addName(zone int, number int32, name string) {
 			if i > 0 {
 				share /= max(2, len(terms)-1)
 			}
-			amount := term.amount(zone, number)
-			*amount = max(*amount, uint64(share), 1)
+			term.add(zone, number, int32(max(share, 1)))
 		}
 	}
 }

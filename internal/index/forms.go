@@ -59,7 +59,11 @@ func (s *searcher) weighPairs() {
 	var counts []int
 	for _, c := range s.query.concepts {
 		if is(c.term, 0, ideograph) && utf8.RuneCountInString(c.term) == 2 {
-			pairs, counts = append(pairs, c), append(counts, s.count(c.term))
+			count := 0
+			for _, src := range s.sources {
+				count += s.count(src, c.term)
+			}
+			pairs, counts = append(pairs, c), append(counts, count)
 		}
 	}
 	overlaps := func(i int) bool { return i >= 0 && i+1 < len(pairs) && pairs[i].position+1 == pairs[i+1].position }
@@ -81,22 +85,24 @@ func automatonBuilder(edits uint8) func() *levenshtein.LevenshteinAutomatonBuild
 	})
 }
 
-// mayBeTypo leaves out short words, which are one edit from too many others, and numbers, which mean what they say.
+// mayBeTypo leaves out short words, which are one edit from too many others, numbers, which mean what they say, and
+// compounds, whose words are corrected one by one.
 func mayBeTypo(c *concept) bool {
 	length := utf8.RuneCountInString(c.term)
-	return !c.minor && c.weight > W.part && length >= 4 && length <= 40 && strings.Trim(c.term, "0123456789.-") != ""
+	return !c.minor && c.weight > W.part && length >= 4 && length <= 40 &&
+		skip(c.term, 0, letter) == len(c.term) && strings.Trim(c.term, "0123456789") != ""
 }
 
 // corrections lists what a term may have been meant as, likeliest first: the words of the edition that are one edit away,
-// or failing that, two edits away or longer. Each occurs in more than least passages.
-func (s *searcher) corrections(term string, least int) []form {
+// or failing that, two edits away or longer.
+func (s *searcher) corrections(term string) []form {
 	_, first := utf8.DecodeRuneInString(term)
-	found := s.similar(term, 1, "", least)
-	if len(found) == 0 && least == 0 && utf8.RuneCountInString(term) >= 6 {
-		found = s.similar(term, 2, term[:first], least)
+	found := s.similar(term, 1, "")
+	if len(found) == 0 && utf8.RuneCountInString(term) >= 6 {
+		found = s.similar(term, 2, term[:first])
 	}
-	if len(found) == 0 && least == 0 {
-		found = s.similar(term, 0, term, least)
+	if len(found) == 0 {
+		found = s.similar(term, 0, term)
 	}
 	words := slices.SortedFunc(maps.Keys(found), func(a, b string) int { return cmp.Or(found[b]-found[a], cmp.Compare(a, b)) })
 	var forms []form
@@ -107,7 +113,7 @@ func (s *searcher) corrections(term string, least int) []form {
 }
 
 // similar counts the passages of each word that starts with prefix and, if edits is not 0, is that close to term.
-func (s *searcher) similar(term string, edits uint8, prefix string, least int) map[string]int {
+func (s *searcher) similar(term string, edits uint8, prefix string) map[string]int {
 	var accepts automaton
 	if edits > 0 {
 		dfa, err := automata[edits]().BuildDfa(term, edits)
@@ -119,29 +125,9 @@ func (s *searcher) similar(term string, edits uint8, prefix string, least int) m
 	counts := map[string]int{}
 	for _, src := range s.sources {
 		for _, word := range src.words.terms(prefix, accepts) {
-			counts[word] += s.countIn(src, word)
+			counts[word] += s.count(src, word)
 		}
 	}
-	maps.DeleteFunc(counts, func(word string, count int) bool { return count <= least || word == term })
+	maps.DeleteFunc(counts, func(_ string, count int) bool { return count == 0 })
 	return counts
-}
-
-// count returns in how many of the edition's texts and names word occurs.
-func (s *searcher) count(word string) (count int) {
-	for _, src := range s.sources {
-		count += s.countIn(src, word)
-	}
-	return count
-}
-
-func (s *searcher) countIn(src *source, word string) (count int) {
-	found := src.words.find(word, &s.lookup)
-	for _, list := range found[:inLink] {
-		for passage := range list.all() {
-			if s.edition.has(src.place(passage).page) {
-				count++
-			}
-		}
-	}
-	return count
 }

@@ -30,7 +30,7 @@ var (
 	ErrClosed = errors.New("the search index is closed")
 )
 
-// Document is a page that the index should hold.
+// Document is a page that the index should hold. The index keeps it, so it must not be changed afterwards.
 type Document struct {
 	*page.Summary
 	// Stamp changes when the page's content does.

@@ -22,7 +22,8 @@ type concept struct {
 	// forms holds the words that count as the term, and how much, in each language.
 	forms map[*language][]form
 	// value is what a perfect match is worth: the weight, times the term's rarity. It is 0 if no page has the term.
-	value float32
+	value  float32
+	traces []trace // by segment
 }
 
 type form struct {
@@ -36,10 +37,14 @@ type query struct {
 	tokens   int
 	// lookup is 1 for a word or two, which probably name something, and falls as the query turns into a description.
 	lookup float32
+	// value is that of all concepts together.
+	value         float32
+	aboutReleases bool
 }
 
 func parseQuery(text string, languages []*language) *query {
 	q := &query{text: strings.Trim(strings.TrimSpace(text), "\"'`“”")}
+	q.aboutReleases = releaseQuery.MatchString(text)
 	isMinor := func(term string) bool {
 		// Agents ask in English whatever the site's language.
 		return languageOf("en").stopWords()[term] || fillers[term] ||

@@ -9,9 +9,7 @@ import (
 // A closeReader ranks the best passages again by what postings do not record: the order, nearness and case of words.
 type closeReader struct {
 	*searcher
-	possible float32
 	concepts map[*language]map[string]conceptSet // by word
-	known    map[*language]map[string]match      // by token
 }
 
 // A conceptSet has one bit for each concept of the query.
@@ -35,12 +33,11 @@ type reading struct {
 }
 
 func newCloseReader(s *searcher) *closeReader {
-	r := &closeReader{searcher: s, concepts: map[*language]map[string]conceptSet{}, known: map[*language]map[string]match{}}
+	r := &closeReader{searcher: s, concepts: map[*language]map[string]conceptSet{}}
 	for _, l := range s.languages {
-		r.concepts[l], r.known[l] = map[string]conceptSet{}, map[string]match{}
+		r.concepts[l] = map[string]conceptSet{}
 	}
 	for i, c := range s.query.concepts {
-		r.possible += c.value
 		for l, forms := range c.forms {
 			for _, f := range forms {
 				r.concepts[l][f.word] |= 1 << i
@@ -55,33 +52,29 @@ func (r *closeReader) worth(set conceptSet) (sum float32) {
 	for ; set != 0; set &= set - 1 {
 		sum += r.query.concepts[bits.TrailingZeros64(uint64(set))].value
 	}
-	return sum / r.possible
+	return sum / r.query.value
 }
 
 // scan finds the query's concepts in text, and counts its tokens.
 func (r *closeReader) scan(l *language, text string) (matches []match, count int) {
-	concepts, known := r.concepts[l], r.known[l]
+	concepts := r.concepts[l]
 	for t := range tokens(text) {
-		m, ok := known[t.text]
-		if !ok {
-			terms, found, whole := 0, 0, false
-			eachTerm(t.text, func(term string, _ bool) {
-				if set := concepts[term]; set != 0 {
-					m.concepts |= set
-					found, whole = found+1, whole || terms == 0
-				}
-				terms++
-			})
+		m := match{token: t, position: count}
+		count++
+		terms, found, whole := 0, 0, false
+		eachTerm(t.text, func(term string, _ bool) {
+			if set := concepts[term]; set != 0 {
+				m.concepts |= set
+				found, whole = found+1, whole || terms == 0
+			}
+			terms++
+		})
+		if found > 0 {
 			if m.explained = 1; !whole {
 				m.explained = float32(found) / float32(max(2, terms-1))
 			}
-			known[t.text] = m
-		}
-		if m.concepts != 0 {
-			m.token, m.position = t, count
 			matches = append(matches, m)
 		}
-		count++
 	}
 	return matches, count
 }
@@ -93,7 +86,7 @@ func (r *closeReader) rank(pages []pageMatch) []reading {
 	for _, candidates := range pages {
 		var readings []reading
 		for _, c := range candidates {
-			if c.score > candidates[0].score/2 {
+			if c.score > candidates[0].score*0.6 {
 				readings = append(readings, r.read(c))
 			}
 		}
@@ -116,13 +109,12 @@ func (r *closeReader) rank(pages []pageMatch) []reading {
 func (r *closeReader) read(c candidate) reading {
 	page := &r.pages[c.page]
 	language := languageOf(page.segment.Language)
-	_, local := page.entry(c.passage)
-	p := page.segment.zap.passage(local)
+	p := page.segment.zap.passage(c.passage)
 	result := reading{candidate: c, content: p}
 	result.matches, _ = r.scan(language, p.text)
 
 	names := p.names()
-	if c.passage == page.first {
+	if c.passage == page.stored().First {
 		names = append(names, headingNames(page.Title)...)
 	}
 	var fit, exact, near float32
@@ -141,7 +133,7 @@ func (r *closeReader) read(c candidate) reading {
 		}
 	}
 	boost := 1 + W.fit*fit + exact + W.near*max(near, r.nearness(result.matches))
-	if c.passage == page.first {
+	if c.passage == page.stored().First {
 		boost += W.title*fit + W.exactTitle*exact
 	}
 	if p.term != "" && p.opens {
@@ -202,5 +194,5 @@ func (r *closeReader) nearness(matches []match) (sum float32) {
 	for i, c := range r.query.concepts {
 		sum += c.value * best[i]
 	}
-	return sum / r.possible
+	return sum / r.query.value
 }

@@ -25,11 +25,11 @@ func (r *closeReader) result(found reading) search.Result {
 	}
 	if found.named >= 0.5 {
 		result.Type = "header"
-		if found.passage == page.first {
+		if found.passage == page.stored().First {
 			result.Type = "title"
 		}
 	}
-	if result.Statement == "" && found.passage == page.first {
+	if result.Statement == "" && found.passage == page.stored().First {
 		result.Statement = page.Description
 	}
 	if result.Statement == "" {

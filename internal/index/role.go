@@ -36,6 +36,17 @@ func roleOf(summary *page.Summary, content page.Content) role {
 	return article
 }
 
+// prior is how much a match counts on a page with that role.
+func (q *query) prior(r role) float32 {
+	switch {
+	case r == listing:
+		return W.listing
+	case r == releaseNotes && !q.aboutReleases:
+		return W.release
+	}
+	return 1
+}
+
 // isIndex recognises an index of terms, where the terms are not links themselves but lines are short and nearly all end in one.
 func isIndex(content page.Content) bool {
 	size, lines, linked := 0, 0, 0

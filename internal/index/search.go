@@ -8,7 +8,7 @@ import (
 
 const (
 	// window is how many pages are read closely at a time, and perPage how many passages of each.
-	window  = 24
+	window  = 20
 	perPage = 4
 	// maxRepeats is how many results one page may have.
 	maxRepeats = 3
@@ -17,59 +17,70 @@ const (
 // A searcher runs one query against one edition of a snapshot.
 type searcher struct {
 	*snapshot
-	*tally
 	edition   *edition
-	query     *query
 	sources   []*source
 	languages []*language
-	lookup    lookup
+	query     *query
+
+	lookup   lookup
+	retained postings
 }
 
 // A source is a segment that holds some of the edition.
 type source struct {
 	*segment
 	mapping
+	number       int
+	visible      []bool // by slot
+	whole        bool   // all are visible
 	language     *language
 	words, forms dictionary
 }
 
-// place finds one of the segment's passages in the snapshot.
-func (src *source) place(passage int32) place {
-	p := src.pages[src.Passages[passage].Page]
-	return place{p.page, p.passage + passage}
-}
-
-// A candidate is a passage that matches.
+// A candidate is a passage that matches. It is numbered within its segment.
 type candidate struct {
-	place
-	score float32
+	page, passage int32
+	score         float32
 }
 
 // byScore puts the best first, and breaks ties by route and then by position in the page.
 func byScore(a, b candidate) int {
-	return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.passage, b.passage))
+	return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.page, b.page), cmp.Compare(a.passage, b.passage))
+}
+
+func newSearcher(snap *snapshot, e *edition) *searcher {
+	s := &searcher{snapshot: snap, edition: e}
+	for i, segment := range snap.segments {
+		visible := make([]bool, len(segment.Pages))
+		for slot, page := range snap.mappings[i].pages {
+			visible[slot] = e.has(page)
+		}
+		if !slices.Contains(visible, true) {
+			continue
+		}
+		language := languageOf(segment.Language)
+		s.sources = append(s.sources, &source{
+			segment: segment, mapping: snap.mappings[i], number: i, visible: visible, whole: !slices.Contains(visible, false),
+			language: language, words: segment.zap.dictionary(fieldWords), forms: segment.zap.dictionary(fieldForms),
+		})
+		if !slices.Contains(s.languages, language) {
+			s.languages = append(s.languages, language)
+		}
+	}
+	return s
 }
 
 // search ranks in two steps: all passages by the postings, then the best of them by their text.
 func (snap *snapshot) search(ctx context.Context, text, edition string, limit int, keep func(string) bool) ([]Hit, error) {
-	s := &searcher{snapshot: snap, edition: snap.editions[edition]}
-	if s.edition == nil || limit <= 0 {
+	if snap.editions[edition] == nil {
 		return nil, nil
 	}
-	for i, segment := range snap.segments {
-		if slices.ContainsFunc(snap.mappings[i].pages, func(p place) bool { return s.edition.has(p.page) }) {
-			language := languageOf(segment.Language)
-			s.sources = append(s.sources, &source{segment, snap.mappings[i], language, segment.zap.dictionary(fieldWords), segment.zap.dictionary(fieldForms)})
-			if !slices.Contains(s.languages, language) {
-				s.languages = append(s.languages, language)
-			}
-		}
-	}
+	s := newSearcher(snap, snap.editions[edition])
 	s.query = parseQuery(text, s.languages)
-	pages, err := s.rankPages(ctx)
-	if err != nil {
+	if err := s.gather(ctx); err != nil {
 		return nil, err
 	}
+	pages := s.score()
 
 	var hits []Hit
 	kept := map[int32]bool{}

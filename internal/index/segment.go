@@ -55,14 +55,22 @@ const (
 	wholeName = 60
 )
 
-// postings are pairs of numbers: how far a passage or link is from the one before, and the word's amount there.
+// postings list passages or links in order: for each, how far it is from the one before, and the word's amount there.
 type postings []uint64
 
-func (p postings) all() iter.Seq2[int32, float32] {
-	return func(yield func(int32, float32) bool) {
+// An amount takes the low bits of a posting. Scores have saturated long before the greatest.
+const (
+	amountBits = 6
+	maxAmount  = 1<<amountBits - 1
+)
+
+func posting(gap, amount int32) uint64 { return uint64(gap)<<amountBits | uint64(amount) }
+
+func (p postings) all() iter.Seq2[int32, int32] {
+	return func(yield func(number, amount int32) bool) {
 		number := int32(0)
-		for i := 0; i+1 < len(p); i += 2 {
-			if number += int32(p[i]); !yield(number, float32(int32(p[i+1]))) {
+		for _, posting := range p {
+			if number += int32(posting >> amountBits); !yield(number, int32(posting&maxAmount)) {
 				return
 			}
 		}
@@ -71,17 +79,24 @@ func (p postings) all() iter.Seq2[int32, float32] {
 
 // occurrences are the postings of a word while its segment is built.
 type occurrences struct {
-	lists [zones]postings
 	last  [zones]int32
+	lists [zones]postings
 }
 
-// amount returns the word's amount in a passage or link, which is the one asked about last or a later one.
-func (o *occurrences) amount(zone int, number int32) *uint64 {
-	list := &o.lists[zone]
-	if len(*list) == 0 || o.last[zone] != number {
-		*list, o.last[zone] = append(*list, uint64(number-o.last[zone]), 0), number
+// add records an occurrence in the passage or link of the one before, or in a later one. Occurrences in a text add up;
+// of several in names, the greatest counts.
+func (o *occurrences) add(zone int, number, amount int32) {
+	list := o.lists[zone]
+	if len(list) == 0 || o.last[zone] != number {
+		o.lists[zone], o.last[zone] = append(list, posting(number-o.last[zone], amount)), number
+		return
 	}
-	return &(*list)[len(*list)-1]
+	last := &list[len(list)-1]
+	before := int32(*last & maxAmount)
+	if zone == inText {
+		amount = min(before+amount, maxAmount)
+	}
+	*last += uint64(max(0, amount-before))
 }
 
 // openSegment takes over data, whose checksum is known to be right.

@@ -6,13 +6,13 @@ import (
 	"sync"
 )
 
-// A snapshot is the pages that searches see between two Syncs. It numbers pages in the order of their routes and passages in
-// the order of their pages, so every number, sum and tie is the same whichever segments hold them.
+// A snapshot is the pages that searches see between two Syncs. It numbers them in the order of their routes, so ties fall
+// the same way whichever segments hold them.
 type snapshot struct {
 	pages    []livePage
+	citers   []int32 // by page: how many links lead to it from articles
 	segments []*segment
 	mappings []mapping // by segment
-	passages int32
 	editions map[string]*edition
 	readers  sync.WaitGroup
 }
@@ -20,27 +20,19 @@ type snapshot struct {
 type livePage struct {
 	Document
 	segment *segment
-	slot    int   // among the segment's pages
-	first   int32 // the number of its first passage
-	role    role
-	citers  int32 // how many links lead to it from articles
+	slot    int // among the segment's pages
 }
 
 func (p *livePage) stored() *storedPage { return &p.segment.Pages[p.slot] }
 
-// entry returns what the segment knows of one of the page's passages, and its number there.
-func (p *livePage) entry(passage int32) (*storedPassage, int32) {
-	local := passage - p.first + p.stored().First
-	return &p.segment.Passages[local], local
-}
-
 // A mapping takes a segment's numbers to the snapshot's.
 type mapping struct {
-	pages   []place // by slot; passage is what to add to the numbers of its passages
-	targets []place // by link
+	pages   []int32  // by slot
+	targets []target // by link
 }
 
-type place struct{ page, passage int32 }
+// A target is where a link leads. Its passage is numbered within the segment.
+type target struct{ page, segment, passage int32 }
 
 // nowhere is the page of what has been removed, and of links that lead out of the index.
 const nowhere = -1
@@ -53,68 +45,66 @@ type edition struct {
 func (e *edition) has(page int32) bool { return page != nowhere && e.member[page] }
 
 func newSnapshot(pages []livePage) *snapshot {
+	pages = slices.Clone(pages)
 	slices.SortStableFunc(pages, func(a, b livePage) int { return cmp.Compare(a.Route, b.Route) })
-	pages = slices.CompactFunc(slices.Clone(pages), func(a, b livePage) bool { return a.Route == b.Route })
-	s := &snapshot{pages: pages, editions: map[string]*edition{}}
-	position := map[*segment]int{}
+	pages = slices.CompactFunc(pages, func(a, b livePage) bool { return a.Route == b.Route })
+	s := &snapshot{pages: pages, citers: make([]int32, len(pages)), editions: map[string]*edition{}}
+	numbers := map[*segment]int32{}
 	for i := range pages {
 		p := &pages[i]
-		stored := p.stored()
-		summary := *p.Summary // the caller may reuse its own
-		p.Summary, p.Editions = &summary, slices.Compact(slices.Sorted(slices.Values(p.Editions)))
-		p.first, p.role = s.passages, stored.Role
-		passages := stored.Last - stored.First + 1
-		s.passages += passages
-
-		if _, ok := position[p.segment]; !ok {
-			position[p.segment] = len(s.segments)
+		if _, ok := numbers[p.segment]; !ok {
+			numbers[p.segment] = int32(len(s.segments))
 			s.segments = append(s.segments, p.segment)
-			s.mappings = append(s.mappings, mapping{pages: slices.Repeat([]place{{page: nowhere}}, len(p.segment.Pages))})
+			s.mappings = append(s.mappings, mapping{pages: slices.Repeat([]int32{nowhere}, len(p.segment.Pages))})
 		}
-		s.mappings[position[p.segment]].pages[p.slot] = place{int32(i), p.first - stored.First}
+		s.mappings[numbers[p.segment]].pages[p.slot] = int32(i)
 
+		stored := p.stored()
 		for _, key := range p.Editions {
 			e := s.editions[key]
 			if e == nil {
 				e = &edition{member: make([]bool, len(pages))}
 				s.editions[key] = e
 			}
-			e.member[i] = true
-			e.pages, e.passages, e.words = e.pages+1, e.passages+int(passages), e.words+stored.Words
+			if !e.member[i] {
+				e.member[i] = true
+				e.pages, e.passages, e.words = e.pages+1, e.passages+int(stored.Last-stored.First+1), e.words+stored.Words
+			}
 		}
 	}
-	s.resolveLinks()
+	s.resolveLinks(numbers)
 	return s
 }
 
 // resolveLinks finds the passage that each link leads to. A link to an unknown anchor leads to the top of its page.
-func (s *snapshot) resolveLinks() {
-	places := make(map[uint64]place, s.passages)
+func (s *snapshot) resolveLinks(numbers map[*segment]int32) {
+	addresses := map[uint64]target{}
 	for i := range s.pages {
 		p := &s.pages[i]
-		stored := p.stored()
-		for n, passage := range slices.Backward(p.segment.Passages[stored.First : stored.Last+1]) {
-			if passage.Anchor != 0 {
-				places[passage.Anchor] = place{int32(i), p.first + int32(n)}
+		stored, segment := p.stored(), numbers[p.segment]
+		// Backwards, because the first use of an anchor is the one that browsers go to.
+		for passage := stored.Last; passage >= stored.First; passage-- {
+			if anchor := p.segment.Passages[passage].Anchor; anchor != 0 {
+				addresses[anchor] = target{int32(i), segment, passage}
 			}
 		}
-		places[address(p.Route, "")] = place{int32(i), p.first}
+		addresses[address(p.Route, "")] = target{int32(i), segment, stored.First}
 	}
 	for i, segment := range s.segments {
-		targets := make([]place, len(segment.Links))
+		m := &s.mappings[i]
+		m.targets = make([]target, len(segment.Links))
 		for n, link := range segment.Links {
-			target, ok := places[link.Anchor]
+			to, ok := addresses[link.Anchor]
 			if !ok {
-				target, ok = places[link.Top]
+				to, ok = addresses[link.Top]
 			}
-			if !ok {
-				target.page = nowhere
-			} else if from := s.mappings[i].pages[link.Page].page; from != nowhere && s.pages[from].role == article {
-				s.pages[target.page].citers++
+			if !ok || m.pages[link.Page] == nowhere {
+				to.page = nowhere
+			} else if segment.Pages[link.Page].Role == article {
+				s.citers[to.page]++
 			}
-			targets[n] = target
+			m.targets[n] = to
 		}
-		s.mappings[i].targets = targets
 	}
 }
 
@@ -126,13 +116,6 @@ func (s *snapshot) shows(docs []Document) bool {
 			return true
 		}
 		p := &s.pages[i]
-		return p.stored().Revision != doc.revision() || !sameSet(p.Editions, doc.Editions)
+		return p.stored().Revision != doc.revision() || !slices.Equal(p.Editions, doc.Editions)
 	})
-}
-
-func sameSet(a, b []string) bool {
-	within := func(some, all []string) bool {
-		return !slices.ContainsFunc(some, func(s string) bool { return !slices.Contains(all, s) })
-	}
-	return slices.Equal(a, b) || within(a, b) && within(b, a)
 }

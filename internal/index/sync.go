@@ -121,6 +121,9 @@ func (ix *Index) add(ctx context.Context, docs []Document, load func(string) (pa
 		if len(b.Pages) == 0 {
 			return nil
 		}
+		// Encoding takes the most memory, so workers take turns at it.
+		adding.Lock()
+		defer adding.Unlock()
 		data, err := b.encode()
 		if err != nil {
 			return err
@@ -129,8 +132,6 @@ func (ix *Index) add(ctx context.Context, docs []Document, load func(string) (pa
 		if err != nil {
 			return err
 		}
-		adding.Lock()
-		defer adding.Unlock()
 		ix.segments = append(ix.segments, s)
 		return nil
 	}

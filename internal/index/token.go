@@ -61,9 +61,13 @@ func classAt(text string, i int) (c class, size int) {
 	return space, size
 }
 
-// skip returns the end of the run of class c that starts at i.
+// skip returns the end of the run of letters or punctuation that starts at i.
 func skip(text string, i int, c class) int {
 	for i < len(text) {
+		if asciiClass(text[i]) == c {
+			i++
+			continue
+		}
 		next, size := classAt(text, i)
 		if next != c {
 			break
@@ -81,6 +85,10 @@ func is(text string, i int, c class) bool {
 func tokens(text string) iter.Seq[token] {
 	return func(yield func(token) bool) {
 		for i, previousEnd := 0, 0; i < len(text); {
+			if text[i] == ' ' {
+				i++
+				continue
+			}
 			c, size := classAt(text, i)
 			start, end := i, i+size
 			switch c {
@@ -155,6 +163,10 @@ func fold(text string) string { return strings.ToLower(norm.NFKC.String(text)) }
 // eachTerm visits the terms under which a token is found: first the whole, then its words, each followed by its parts.
 // Msg_StopParse.run has the words msg_stopparse and run, and the parts msg, stop and parse.
 func eachTerm(token string, visit func(term string, part bool)) {
+	if isLowerCase(token) {
+		visit(token, false)
+		return
+	}
 	c, size := classAt(token, 0)
 	if c == ideograph {
 		if size < len(token) {
@@ -177,6 +189,16 @@ func eachTerm(token string, visit func(term string, part bool)) {
 		eachPart(word, func(part string) { visit(fold(part), true) })
 		i = end
 	}
+}
+
+// isLowerCase recognises the commonest kind of token, which needs no analysis.
+func isLowerCase(token string) bool {
+	for i := range len(token) {
+		if token[i] < 'a' || token[i] > 'z' {
+			return false
+		}
+	}
+	return true
 }
 
 // unbroken removes the space, if any, after a pair's first character.

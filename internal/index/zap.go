@@ -73,8 +73,9 @@ func writeZap(out *bytes.Buffer, passages [][]byte, words map[string]*occurrence
 		docs = append(docs, &zapDocument{fields: []zapField{{name: fieldPassage, stored: passage}}})
 	}
 	wordTerms := make(bleveapi.TokenFrequencies, len(words))
+	terms := make([]bleveapi.TokenFreq, len(words))
 	for word, found := range words {
-		term := new(bleveapi.TokenFreq)
+		term := &terms[len(wordTerms)]
 		for zone, list := range found.lists {
 			if len(list) > 0 {
 				term.Locations = append(term.Locations, &bleveapi.TokenLocation{Position: zone, ArrayPositions: list})
