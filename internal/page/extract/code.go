@@ -21,8 +21,18 @@ func (t *tidier) isCodeBlock(n *html.Node, f traits) bool {
 	if f.hints&codeHint == 0 {
 		return false
 	}
-	for c := range dom.Elements(n) {
-		return c.DataAtom == atom.Div && t.classOf(c).hints&(lineHint|gutterHint) == lineHint && dom.Find(c, dom.Is(atom.Pre)) == nil
+	// The first line may lie in a region that folds.
+	for inner, depth := n, 0; depth < 2; depth++ {
+		first := following(inner.FirstChild, 1)
+		if len(first) == 0 || first[0].DataAtom != atom.Div {
+			break
+		}
+		inner = first[0]
+		if hints := t.classOf(inner).hints; hints&(lineHint|gutterHint) == lineHint {
+			return dom.Find(n, dom.Is(atom.Pre)) == nil
+		} else if hints != 0 {
+			break
+		}
 	}
 	return false
 }
