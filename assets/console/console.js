@@ -42,7 +42,11 @@ async function main() {
     const run = name === "navigate" ? showing(builtin(name), compare.show) : builtin(name);
     list.append(toolForm({ ...definition, name: settings.prefix + name, annotations: { readOnlyHint: readOnly } }, run));
   }
-  for (const tool of await listCustomTools(base)) {
+  const customTools = await listCustomTools(base).catch((error) => {
+    if (error.status !== 404) throw error;
+    return []; // The site has none.
+  });
+  for (const tool of customTools) {
     const caveat = tool.script && "Here the script runs in the console, not in a page of the site.";
     list.append(toolForm(tool.definition, (input, signal) => runCustomTool(tool, input, { signal }), caveat));
   }

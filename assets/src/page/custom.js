@@ -18,6 +18,8 @@ import { ask, endpoint } from "./server.js";
  * @property {import("./request.js").RequestTemplate} [request]
  */
 
+const nonce = document.currentScript?.nonce;
+
 /** @param {string} base */
 export async function listCustomTools(base) {
   return /** @type {{tools: CustomTool[]}} */ (await ask(endpoint(base, "tools.json"))).tools;
@@ -32,11 +34,28 @@ export function runCustomTool({ definition, check, script, request }, input, cal
   return normalize(async () => {
     await ask(location.origin + check, input, call.signal);
     if (request) return sendRequest(request, input, call.signal);
-    const { default: execute } = await import(location.origin + script);
+    const { default: execute } = await importModule(location.origin + script);
     if (typeof execute !== "function") throw new Error(`The script of ${definition.name} exports no default function.`);
     call.signal.throwIfAborted();
     return execute(input, call);
   });
+}
+
+/**
+ * A policy of hashes with 'strict-dynamic' lets this script load others through an element, but not by import().
+ * Once a link has loaded the module, import() has nothing left to fetch.
+ * @param {string} href
+ */
+async function importModule(href) {
+  const link = Object.assign(document.createElement("link"), { rel: "modulepreload", href, nonce });
+  if (link.relList.supports(link.rel)) {
+    await new Promise((settled) => {
+      link.onload = link.onerror = settled;
+      document.head.append(link);
+    });
+    link.remove();
+  }
+  return import(href);
 }
 
 /**
