@@ -134,7 +134,7 @@ func (b *builder) encode() ([]byte, error) {
 	b.analysed = nil
 	var forms []string
 	for word := range b.words {
-		if stem := languageOf(b.Language).stem(word); stem != word {
+		if stem := languages[b.Language].stem(word); stem != word {
 			forms = append(forms, formsOf(stem)+word)
 		}
 	}

@@ -41,7 +41,7 @@ func (s *searcher) inflect(c *concept, word string, weight float32) {
 		for _, w := range words {
 			f := form{w, weight}
 			if w != word {
-				f.weight *= W.inflected
+				f.weight *= inflectedWeight
 			}
 			if i := slices.IndexFunc(c.forms[l], func(g form) bool { return g.word == w }); i >= 0 {
 				c.forms[l][i].weight = max(c.forms[l][i].weight, f.weight)
@@ -58,7 +58,7 @@ func (s *searcher) weighPairs() {
 	var pairs []*concept
 	var counts []int
 	for _, c := range s.query.concepts {
-		if is(c.term, 0, ideograph) && utf8.RuneCountInString(c.term) == 2 {
+		if c.isPair() {
 			count := 0
 			for _, src := range s.sources {
 				count += s.count(src, c.term)
@@ -70,9 +70,9 @@ func (s *searcher) weighPairs() {
 	for i, c := range pairs {
 		left, right := overlaps(i-1) && counts[i-1] > counts[i], overlaps(i) && counts[i+1] > counts[i]
 		if left && right {
-			c.weight *= W.straddle
+			c.weight *= straddleWeight
 		} else if left || right {
-			c.weight *= W.straddle1
+			c.weight *= overhangWeight
 		}
 	}
 }
@@ -89,7 +89,7 @@ func automatonBuilder(edits uint8) func() *levenshtein.LevenshteinAutomatonBuild
 // compounds, whose words are corrected one by one.
 func mayBeTypo(c *concept) bool {
 	length := utf8.RuneCountInString(c.term)
-	return !c.minor && c.weight > W.part && length >= 4 && length <= 40 &&
+	return !c.minor && c.weight > partWeight && length >= 4 && length <= 40 &&
 		skip(c.term, 0, letter) == len(c.term) && strings.Trim(c.term, "0123456789") != ""
 }
 

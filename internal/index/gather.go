@@ -32,9 +32,9 @@ func (s *searcher) gather(ctx context.Context) error {
 			return err
 		}
 		s.inflect(c, c.term, 1)
-		if W.synonym > 0 && s.query.tokens > 1 && c.whole {
-			for _, word := range synonyms()[languageOf("en").stem(c.term)] {
-				s.inflect(c, word, W.synonym)
+		if s.query.tokens > 1 && c.whole {
+			for _, word := range synonyms()[english.stem(c.term)] {
+				s.inflect(c, word, synonymWeight)
 			}
 		}
 		found := s.trace(c)
@@ -50,10 +50,13 @@ func (s *searcher) gather(ctx context.Context) error {
 			// BM25's inverse frequency. Forms are counted apart, so found may exceed the number of passages.
 			rarity := float32(math.Log(1 + float64(s.edition.passages)/(float64(found)+0.5)))
 			if c.minor {
-				rarity = min(rarity, 3) * W.minor
+				rarity = min(rarity, 3) * minorWeight
 			}
 			c.value = c.weight * rarity
 			s.query.value += c.value
+			if c.isPair() && c.term == s.query.text {
+				break // pages that have only one of its characters would be noise
+			}
 		}
 	}
 	return nil

@@ -40,11 +40,13 @@ func newLanguage(stemmer analysis.TokenFilter, stopWords []byte) *language {
 	})}
 }
 
+var english = newLanguage(en.NewEnglishStemmerFilter(), en.EnglishStopWords)
+
 var languages = map[string]*language{
 	"ar": newLanguage(ar.NewArabicStemmerFilter(), ar.ArabicStopWords),
 	"da": newLanguage(da.NewDanishStemmerFilter(), da.DanishStopWords),
 	"de": newLanguage(de.NewGermanStemmerFilter(), de.GermanStopWords),
-	"en": newLanguage(en.NewEnglishStemmerFilter(), en.EnglishStopWords),
+	"en": english,
 	"es": newLanguage(es.NewSpanishStemmerFilter(), es.SpanishStopWords),
 	"fi": newLanguage(fi.NewFinnishStemmerFilter(), fi.FinnishStopWords),
 	"fr": newLanguage(fr.NewFrenchStemmerFilter(), fr.FrenchStopWords),
@@ -71,8 +73,6 @@ func languageCode(tag string) string {
 	}
 	return code
 }
-
-func languageOf(code string) *language { return languages[code] }
 
 // stem returns what the forms of a folded word share, without accents. Identifiers have only one form.
 func (l *language) stem(word string) string {

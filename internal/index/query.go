@@ -18,14 +18,18 @@ type concept struct {
 	whole    bool
 	// minor marks a word such as "the" or "with", which means something only in a name.
 	minor bool
+	// unspaced marks one or two characters of a script without spaces.
+	unspaced bool
 
-	// forms holds the words that count as the term, and how much, in each language.
-	forms map[*language][]form
-	// value is what a perfect match is worth: the weight, times the term's rarity. It is 0 if no page has the term.
-	value  float32
+	forms  map[*language][]form
 	traces []trace // by segment
+	// value is what a perfect match is worth: the weight, times the term's rarity. It is 0 if no page has the term.
+	value float32
 }
 
+func (c *concept) isPair() bool { return c.unspaced && utf8.RuneCountInString(c.term) == 2 }
+
+// A form is a word that counts as a concept, and how much.
 type form struct {
 	word   string
 	weight float32
@@ -35,69 +39,71 @@ type query struct {
 	text     string
 	concepts []*concept
 	tokens   int
-	// lookup is 1 for a word or two, which probably name something, and falls as the query turns into a description.
-	lookup float32
-	// value is that of all concepts together.
-	value         float32
+	// describes is 0 for a word or two, which probably name something, and rises to 1 for a sentence.
+	describes     float32
 	aboutReleases bool
+	value         float32 // of all concepts together
 }
 
+const quotes = "\"`“”"
+
 func parseQuery(text string, languages []*language) *query {
-	q := &query{text: strings.Trim(strings.TrimSpace(text), "\"'`“”")}
-	q.aboutReleases = releaseQuery.MatchString(text)
-	isMinor := func(term string) bool {
-		// Agents ask in English whatever the site's language.
-		return languageOf("en").stopWords()[term] || fillers[term] ||
-			slices.ContainsFunc(languages, func(l *language) bool { return l.stopWords()[term] })
+	q := &query{text: strings.Trim(strings.TrimSpace(text), quotes+"'"), aboutReleases: releaseQuery.MatchString(text)}
+	// A few characters are wanted as they are, whatever they mean.
+	text, isSentence := q.text, utf8.RuneCountInString(q.text) > 4
+	if isSentence {
+		text = withoutQuestionWords.Replace(text)
 	}
 	var pieces []*concept
-	for _, field := range strings.Fields(withoutQuestionWords.Replace(q.text)) {
-		field = strings.Trim(field, "\"`“”")
+	for field := range strings.FieldsSeq(text) {
+		field = strings.Trim(field, quotes)
 		for t := range tokens(field) {
-			if before := field[:t.start]; len(t.text) <= 2 && len(before) > 1 && (strings.HasSuffix(before, "'") || strings.HasSuffix(before, "’")) {
-				continue // the end of "user's" or "don't"
+			if isContraction(field, t) {
+				continue
 			}
-			var all []*concept
-			eachTerm(t.text, func(term string, part bool) {
-				c := &concept{term: term, position: q.tokens, whole: len(all) == 0, weight: 1, minor: isMinor(term)}
-				if len(term) > 1 && t.text == strings.ToUpper(term) && t.text != term {
-					c.minor = false // a keyword, as in ORDER BY
+			all := conceptsOf(t.text, utf8.RuneCountInString(field) == 1)
+			for _, c := range all {
+				c.position, c.minor = q.tokens, isMinor(c.term, t.text, languages)
+				if isSentence && c.unspaced && strings.ContainsAny(c.term, particles) {
+					c.weight = particleWeight
 				}
-				switch {
-				case is(term, 0, ideograph) && utf8.RuneCountInString(term) == 1 && utf8.RuneCountInString(field) > 1:
-					c.weight, c.whole = W.character, false
-				case utf8.RuneCountInString(q.text) > 4 && strings.ContainsAny(term, "的了是把让给和在着吧与或从对"):
-					c.weight = W.particle
-				case part:
-					c.weight = W.part
-				case !c.whole:
-					c.weight = W.word
-				}
-				all = append(all, c)
-			})
+			}
 			q.add(all[0])
 			pieces = append(pieces, all[1:]...)
 			q.tokens++
 		}
 	}
-	for _, c := range pieces {
-		q.add(c)
-	}
-	if !slices.ContainsFunc(q.concepts, func(c *concept) bool { return !c.minor }) {
-		for _, c := range q.concepts {
-			c.minor = false
-		}
-	}
+	onlyMinor := !slices.ContainsFunc(q.concepts, func(c *concept) bool { return c.whole && !c.minor })
 	words := float32(0)
 	for _, c := range q.concepts {
-		if c.whole && is(c.term, 0, ideograph) {
-			words += 0.5
+		c.minor = c.minor && !onlyMinor
+		if c.isPair() {
+			words += 0.5 // pairs overlap
 		} else if c.whole {
 			words++
 		}
 	}
-	q.lookup = 1 - W.long*min(1, max(0, words-2)/W.longN)
+	q.describes = min(1, max(0, words-namingWords)/(describingWords-namingWords))
+	// Pieces come last, so that they are the first to go from a query that is too long.
+	for _, c := range pieces {
+		q.add(c)
+	}
 	return q
+}
+
+// conceptsOf returns a token's concepts, the token's own first.
+func conceptsOf(token string, standsAlone bool) (all []*concept) {
+	eachTerm(token, func(term string, part bool) {
+		c := &concept{term: term, weight: 1, whole: len(all) == 0, unspaced: is(term, 0, ideograph)}
+		switch {
+		case part || c.unspaced && !c.isPair() && !standsAlone:
+			c.weight, c.whole = partWeight, false
+		case !c.whole:
+			c.weight = wordWeight
+		}
+		all = append(all, c)
+	})
+	return all
 }
 
 func (q *query) add(c *concept) {
@@ -106,11 +112,27 @@ func (q *query) add(c *concept) {
 	}
 }
 
-// fillers are what questions are padded with, beyond Bleve's stop words.
-var fillers = map[string]bool{
-	"can": true, "will": true, "just": true, "way": true, "want": true, "need": true, "please": true, "don": true, "doesn": true,
-	"isn": true, "didn": true, "的": true, "了": true, "是": true, "把": true, "让": true, "给": true, "和": true, "在": true,
+// isContraction recognises the end of "user's" or "don't".
+func isContraction(field string, t token) bool {
+	before := field[:t.start]
+	return len(t.text) <= 2 && len(before) > 1 && (strings.HasSuffix(before, "'") || strings.HasSuffix(before, "’"))
 }
+
+// isMinor recognises stop words, unless capitals make them keywords as in ORDER BY.
+func isMinor(term, token string, languages []*language) bool {
+	if len(term) > 1 && token != term && token == strings.ToUpper(term) {
+		return false
+	}
+	stops := func(l *language) bool { return l.stopWords()[term] }
+	// Agents ask in English whatever the site's language.
+	return stops(english) || slices.Contains(fillers, term) || slices.ContainsFunc(languages, stops)
+}
+
+// fillers are what questions are padded with, beyond Bleve's stop words.
+var fillers = strings.Fields("can will just way want need please don doesn isn didn 给 和 在 与 或 并 一个")
+
+// particles are Chinese characters that are seldom part of a word that matters.
+const particles = "的了是把让讓吧"
 
 // withoutQuestionWords does for unspaced scripts what stop words do for the others.
 var withoutQuestionWords = func() *strings.Replacer {

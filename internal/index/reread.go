@@ -15,6 +15,12 @@ type closeReader struct {
 // A conceptSet has one bit for each concept of the query.
 type conceptSet uint64
 
+func (set conceptSet) all(yield func(int) bool) {
+	for set != 0 && yield(bits.TrailingZeros64(uint64(set))) {
+		set &= set - 1
+	}
+}
+
 // A match is a token of a page, and the concepts that it has.
 type match struct {
 	token
@@ -49,8 +55,8 @@ func newCloseReader(s *searcher) *closeReader {
 
 // worth is the part of the query that a set of concepts makes up.
 func (r *closeReader) worth(set conceptSet) (sum float32) {
-	for ; set != 0; set &= set - 1 {
-		sum += r.query.concepts[bits.TrailingZeros64(uint64(set))].value
+	for i := range set.all {
+		sum += r.query.concepts[i].value
 	}
 	return sum / r.query.value
 }
@@ -86,7 +92,7 @@ func (r *closeReader) rank(pages []pageMatch) []reading {
 	for _, candidates := range pages {
 		var readings []reading
 		for _, c := range candidates {
-			if c.score > candidates[0].score*0.6 {
+			if c.score > candidates[0].score*leastOfPagesBest {
 				readings = append(readings, r.read(c))
 			}
 		}
@@ -97,7 +103,7 @@ func (r *closeReader) rank(pages []pageMatch) []reading {
 			if len(anchors) < maxRepeats && !slices.Contains(anchors, reading.content.anchor) {
 				anchors = append(anchors, reading.content.anchor)
 				reading.score *= discount
-				discount *= W.repeat
+				discount *= repeatDiscount
 				all = append(all, reading)
 			}
 		}
@@ -108,7 +114,7 @@ func (r *closeReader) rank(pages []pageMatch) []reading {
 
 func (r *closeReader) read(c candidate) reading {
 	page := &r.pages[c.page]
-	language := languageOf(page.segment.Language)
+	language := languages[page.segment.Language]
 	p := page.segment.zap.passage(c.passage)
 	result := reading{candidate: c, content: p}
 	result.matches, _ = r.scan(language, p.text)
@@ -132,18 +138,10 @@ func (r *closeReader) read(c candidate) reading {
 			near = max(near, r.nearness(matches))
 		}
 	}
-	boost := 1 + W.fit*fit + exact + W.near*max(near, r.nearness(result.matches))
 	if c.passage == page.stored().First {
-		boost += W.title*fit + W.exactTitle*exact
+		exact = 2*exact + titleFitGain*fit
 	}
-	if p.term != "" && p.opens {
-		boost += W.defined * fit
-	}
-	if r.query.tokens > 1 && strings.Contains(strings.ToLower(p.text), strings.ToLower(r.query.text)) {
-		// The longer the quotation, the less likely it is chance.
-		joints := float32(min(r.query.tokens-1, 3))
-		boost += W.phrase * joints * joints
-	}
+	boost := 1 + exact + fitGain*fit + nearnessGain*max(near, r.nearness(result.matches)) + r.quotation(p.text)
 	result.score *= boost
 	return result
 }
@@ -155,9 +153,9 @@ func (r *closeReader) exactness(name string) float32 {
 	if start < 0 || !strings.EqualFold(name[start:], text) || start > 0 && strings.IndexByte(".: ", name[start-1]) < 0 {
 		return 0
 	}
-	reward := W.exact
+	reward := float32(exactGain)
 	if name[start:] == text {
-		reward += W.exactCase
+		reward += exactCaseGain
 	}
 	if start > 0 {
 		reward /= 2
@@ -165,28 +163,28 @@ func (r *closeReader) exactness(name string) float32 {
 	return reward
 }
 
-// nearness is the part of the query whose words stand close to another of its words, best in the query's order.
+// quotation rewards a text that has the query verbatim. The longer the query, the less likely that is chance.
+func (r *closeReader) quotation(text string) float32 {
+	if r.query.tokens < 2 || !strings.Contains(strings.ToLower(text), strings.ToLower(r.query.text)) {
+		return 0
+	}
+	joints := float32(min(r.query.tokens-1, 3))
+	return quotationGainLeast * joints * joints
+}
+
+// nearness is the part of the query whose words stand close to another of its words.
 func (r *closeReader) nearness(matches []match) (sum float32) {
 	const reach = 5
 	var best [maxConcepts]float32
 	for i, b := range matches {
 		for _, a := range slices.Backward(matches[max(0, i-reach) : i+1]) {
-			distance := b.position - a.position
-			if distance > reach {
+			if b.position-a.position > reach {
 				break
 			}
-			for as := a.concepts; as != 0; as &= as - 1 {
-				for bs := b.concepts; bs != 0; bs &= bs - 1 {
-					x, y := bits.TrailingZeros64(uint64(as)), bits.TrailingZeros64(uint64(bs))
-					first, second := r.query.concepts[x], r.query.concepts[y]
-					if first.position == second.position || first.minor || second.minor {
-						continue
-					}
-					closeness := 1 / float32(max(1, distance))
-					if first.position > second.position {
-						closeness = 1 / float32(distance+1)
-					}
-					best[x], best[y] = max(best[x], closeness), max(best[y], closeness)
+			for x := range a.concepts.all {
+				for y := range b.concepts.all {
+					near := closeness(r.query.concepts[x], r.query.concepts[y], b.position-a.position)
+					best[x], best[y] = max(best[x], near), max(best[y], near)
 				}
 			}
 		}
@@ -195,4 +193,22 @@ func (r *closeReader) nearness(matches []match) (sum float32) {
 		sum += c.value * best[i]
 	}
 	return sum / r.query.value
+}
+
+// closeness rates second coming distance tokens after first: 1 if they are neighbours in the query's order.
+func closeness(first, second *concept, distance int) float32 {
+	apart, words := second.position-first.position, float32(max(1, distance))
+	if apart == 0 || first.minor || second.minor {
+		return 0
+	}
+	if first.unspaced && second.unspaced {
+		if distance < 2 || apart == 1 || apart == -1 {
+			return 0 // they overlap
+		}
+		words /= 2
+	}
+	if apart < 0 {
+		words++
+	}
+	return 1 / words
 }

@@ -40,9 +40,9 @@ func roleOf(summary *page.Summary, content page.Content) role {
 func (q *query) prior(r role) float32 {
 	switch {
 	case r == listing:
-		return W.listing
+		return listingPrior
 	case r == releaseNotes && !q.aboutReleases:
-		return W.release
+		return releaseNotesPrior
 	}
 	return 1
 }

@@ -104,23 +104,24 @@ func saturate(x, half float32) float32 { return x / (x + half) }
 // credit turns the evidence for a concept into scores, and clears it.
 func (s *searcher) credit(t *tally, src *source, value float32) {
 	words := float32(max(1, s.edition.words))
-	perWord := W.b * float32(s.edition.passages) / words
+	names := 1 - describedNameLoss*s.query.describes
+	perWord := passageLength * float32(s.edition.passages) / words
 	for _, i := range t.passages.used {
 		e := &t.passages.evidence[i]
-		text := e.text/(1-W.b+perWord*float32(src.Passages[i].Words)) + W.context*max(e.context, e.name)
-		score := saturate(text, W.k) + s.query.lookup*(W.name*e.name+W.share*e.share)
+		text := e.text/(1-passageLength+perWord*float32(src.Passages[i].Words)) + contextCount*max(e.context, e.name)
+		score := saturate(text, passageHalfway) + names*(nameReward*e.name+shareReward*e.share)
 		if e.links > 0 {
-			score += W.link*saturate(float32(e.links), linkUnit) + W.linkShare*saturate(float32(e.linkShares), linkUnit)
+			score += linkReward*saturate(float32(e.links), linkUnit) + linkShareReward*saturate(float32(e.linkShares), linkUnit)
 		}
 		t.passages.totals[i].score += value * score
 		t.passages.totals[i].covered += value
 		*e = evidence{}
 	}
-	perWord = W.pageB * float32(s.edition.pages) / words
+	perWord = pageLength * float32(s.edition.pages) / words
 	for _, i := range t.pages.used {
 		e := &t.pages.evidence[i]
-		text := e.text/(1-W.pageB+perWord*float32(src.Pages[i].Words)) + float32(e.links)/linkUnit
-		t.pages.totals[i].score += value * (saturate(text, W.pageK) + W.pageTitle*e.name)
+		text := e.text/(1-pageLength+perWord*float32(src.Pages[i].Words)) + float32(e.links)/linkUnit
+		t.pages.totals[i].score += value * (saturate(text, pageHalfway) + titleReward*e.name)
 		*e = evidence{}
 	}
 	t.passages.used, t.pages.used = t.passages.used[:0], t.pages.used[:0]
@@ -132,15 +133,15 @@ func (s *searcher) collect(t *tally, src *source, matches []pageMatch) []pageMat
 		if !src.visible[slot] {
 			continue
 		}
-		page, fromPage := src.pages[slot], (W.page+W.pageLong*(1-s.query.lookup))*t.pages.totals[slot].score
+		page, fromPage := src.pages[slot], (1+describedPageGain*s.query.describes)*t.pages.totals[slot].score
 		var best pageMatch
 		for passage := stored.First; passage <= stored.Last; passage++ {
 			if total := t.passages.totals[passage]; total.covered > 0 {
-				best.admit(candidate{page, passage, (total.score + fromPage) * (1 - W.coverage + W.coverage*total.covered/s.query.value)})
+				best.admit(candidate{page, passage, (total.score + fromPage) * (1 - coverageShare + coverageShare*total.covered/s.query.value)})
 			}
 		}
 		if best[0].score > 0 {
-			prior := s.query.prior(stored.Role) * (1 + W.cited*saturate(float32(s.citers[page]), W.citedK))
+			prior := s.query.prior(stored.Role) * (1 + citedGain*saturate(float32(s.citers[page]), citedHalfway))
 			for i := range best {
 				best[i].score *= prior
 			}

@@ -58,7 +58,7 @@ func newSearcher(snap *snapshot, e *edition) *searcher {
 		if !slices.Contains(visible, true) {
 			continue
 		}
-		language := languageOf(segment.Language)
+		language := languages[segment.Language]
 		s.sources = append(s.sources, &source{
 			segment: segment, mapping: snap.mappings[i], number: i, visible: visible, whole: !slices.Contains(visible, false),
 			language: language, words: segment.zap.dictionary(fieldWords), forms: segment.zap.dictionary(fieldForms),

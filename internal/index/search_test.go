@@ -11,6 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/caddywebmcp/caddy-webmcp/internal/page"
 	"github.com/caddywebmcp/caddy-webmcp/search"
 )
 
@@ -86,6 +87,7 @@ func TestFirstResult(t *testing.T) {
 		{"guide above release notes and contents", "mirrors", "/guide/mirrors#mirrors"},
 		{"release notes when asked for", "changelog mirrors", "/changelog#v2"},
 		{"question", "How do I cancel a job that's running?", "/guide/jobs#cancel"},
+		{"synonym", "abort the job", "/guide/jobs#cancel"},
 		{"error message", "connection refused by peer", "/guide/jobs#trouble"},
 		{"unclosed quote", `"connection refused by peer`, "/guide/jobs#trouble"},
 		{"field syntax is text", "title:timers", "/guide/schedule"},
@@ -128,6 +130,23 @@ func TestResult(t *testing.T) {
 	}
 }
 
+func TestIndexOfTermsLendsItsEntries(t *testing.T) {
+	s := site{"/levels": "# Levels\n## Chart datum {datum}\nThe zero of a chart.", "/terms": "# Index\n"}
+	for i := range 30 {
+		s["/terms"] += fmt.Sprintf("> /levels Levels%d\n", i)
+	}
+	s["/terms"] += "> /levels#datum Chart datum"
+	docs, ix := s.documents(), open(t, "")
+	must(0, ix.Sync(t.Context(), docs, func(route string) (page.Content, error) {
+		content, err := s.load(route)
+		content.Sections[0].Text = strings.Replace(content.Sections[0].Text, "Chart datum", "lowest astronomical tide, Chart datum", 1)
+		return content, err
+	}))
+	if got := links(find(t, ix, "astronomical")); !slices.Equal(got, []string{"/levels#datum", "/terms"}) {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestOnePageDoesNotFillTheList(t *testing.T) {
 	got := links(find(t, manual.index(t), "config"))
 	if n := len(slices.DeleteFunc(got, func(link string) bool { return !strings.HasPrefix(link, "/plugins#") })); n != maxRepeats {
@@ -141,7 +160,7 @@ func TestTwoCharactersFindEveryPageWithThem(t *testing.T) {
 		s[fmt.Sprint("/", i)] = "!lang ja\n# 地図\n" + text
 	}
 	got := links(find(t, s.index(t), "京都"))
-	if len(got) < 3 || !slices.Equal(slices.Sorted(slices.Values(got[:3])), []string{"/0", "/1", "/2"}) {
+	if !slices.Equal(slices.Sorted(slices.Values(got)), []string{"/0", "/1", "/2"}) {
 		t.Errorf("got %v", got)
 	}
 }

@@ -67,7 +67,7 @@ var synonyms = sync.OnceValue(func() map[string][]string {
 	for line := range strings.Lines(sameMeaning) {
 		group := strings.Fields(line)
 		for _, word := range group {
-			stem := languageOf("en").stem(word)
+			stem := english.stem(word)
 			byStem[stem] = append(byStem[stem], group...)
 		}
 	}
