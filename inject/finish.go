@@ -59,8 +59,8 @@ func (res *response) finish() {
 	if res.state == waiting && res.visit.head && isHTML(contentType(h)) {
 		res.begin(http.StatusOK)
 	}
-	if res.state == sniffing && res.received == 0 && res.question.recalled != nil && h["Etag"] != nil && res.length < 0 {
-		res.state = confirmed // A 304 whose status was overridden, as by file_server { status 200 }.
+	if res.state == sniffing && res.received == 0 && res.question.about.value != "" && h["Etag"] != nil && res.length < 0 {
+		res.begin(http.StatusNotModified) // Its status was overridden, as by file_server { status 200 }.
 	}
 	if res.state == sniffing {
 		res.sniff()

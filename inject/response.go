@@ -141,7 +141,8 @@ func (res *response) leave(why Outcome) {
 // pass sends the site's response as it is, with whatever has been held of it.
 func (res *response) pass(status int) {
 	res.state = passing
-	if status == http.StatusOK && (res.question.withheld != nil || res.question.note.kind == aPage) {
+	if status == http.StatusOK && !isHTML(contentType(res.w.Header())) &&
+		(res.question.withheld != nil || res.question.note.kind == aPage) {
 		res.noteKind(notAPage)
 	}
 	if status == http.StatusOK && res.question.withheld != nil {

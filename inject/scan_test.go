@@ -146,7 +146,7 @@ func checkAnySplit(t testing.TB, in *Injector, page string, xml bool, c coding.C
 	return ""
 }
 
-// live reports whether a full parser finds the tag in the head.
+// live reports whether a full parser finds the tag where it runs.
 func live(page string) bool {
 	if strings.Contains(page, "\x00") {
 		return true // Chromium skips NUL between tags, and this parser does not.
@@ -157,7 +157,7 @@ func live(page string) bool {
 	}
 	for n := range doc.Descendants() {
 		if n.Data == "script" && len(n.Attr) > 0 && n.Attr[0].Val == testConfig().Script {
-			return n.Parent.Data == "head"
+			return n.Namespace == "" && n.Parent.Data != "template"
 		}
 	}
 	return false
