@@ -49,7 +49,7 @@ func (e entry) line(origin string) string {
 	if e.page == nil {
 		path = e.file.dir + "llms.txt"
 	} else {
-		text, path = cmp.Or(plain(e.page.Title, maxTitle), plain(e.page.Route, maxTitle)), route.Twin(e.page.Route)
+		text, path = cmp.Or(plain(e.page.Title, maxTitle), plain(e.page.Route, maxTitle)), twinLink(e.page.Route)
 		if e.page.Kind == page.Shell {
 			note = "This page has no text until its scripts run."
 		} else if e.page.Description != e.page.Title {
@@ -60,6 +60,14 @@ func (e entry) line(origin string) string {
 		note = ": " + note
 	}
 	return "- [" + text + "](" + address(origin, path) + ")" + note + "\n"
+}
+
+// twinLink spells a twin as the proposal does, "/a.html.md" rather than "/a.md": readers take ".md" off to get the page.
+func twinLink(path string) string {
+	if strings.HasSuffix(path, "/") {
+		return route.Twin(path)
+	}
+	return path + ".md"
 }
 
 func (f *file) head(partial bool) string {

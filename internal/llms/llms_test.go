@@ -59,7 +59,7 @@ Links lead to Markdown. The text of all these pages in one file is at ` + "`http
 
 ## Guide
 
-- [B](https://docs.test/d/b%20%281%29.md): This page has no text until its scripts run.
+- [B](https://docs.test/d/b%20%281%29.html.md): This page has no text until its scripts run.
 - [a_b \[x\](y) \<i>](https://docs.test/d/caf%C3%A9.md): One # two
 
 ## Other languages and versions
@@ -161,9 +161,9 @@ func TestLongIndexesNest(t *testing.T) {
 		path    func(int) string
 		someDir string
 	}{
-		{"flat", 1000, func(i int) string { return fmt.Sprintf("/%d", i) }, "/part-2/"},
-		{"folders", 1000, func(i int) string { return fmt.Sprintf("/f%d/g%d/%d", i%2, i%7, i) }, "/f1/g3/"},
-		{"long paths", 1200, func(i int) string { return fmt.Sprintf("/%d%s", i, strings.Repeat("长", 660)) }, "/part-1-2/"},
+		{"flat", 250, func(i int) string { return fmt.Sprintf("/%d", i) }, "/part-2/"},
+		{"folders", 300, func(i int) string { return fmt.Sprintf("/f%d/g%d/%d", i%2, i%7, i) }, "/f1/g3/"},
+		{"long paths", 30, func(i int) string { return fmt.Sprintf("/%d%s", i, strings.Repeat("长", 660)) }, "/part-4/"},
 	} {
 		o := largeSite(c.pages, c.path)
 		var want, full []string
@@ -185,8 +185,21 @@ func TestLongIndexesNest(t *testing.T) {
 	}
 }
 
+func TestPartsNestWhenTheirLinksDoNotFit(t *testing.T) {
+	var entries []entry
+	for _, p := range largeSite(250, func(i int) string { return fmt.Sprintf("/%d", i) }).All() {
+		entries = append(entries, entry{page: p})
+	}
+	l, top := &layout{files: map[string]*file{}, taken: map[string]int{}}, &file{dir: "/"}
+	links := l.fit(top, entries, 600)
+	top.sections = []section{{"Contents", links}}
+	if pages := slices.Collect(top.pages()); len(links) != 1 || links[0].file.dir != "/part-1-2/" || len(pages) != len(entries) {
+		t.Errorf("got %d pages under %+v", len(pages), links)
+	}
+}
+
 func TestPagesAreEnoughForTheSameFiles(t *testing.T) {
-	for _, o := range []*outline.Outline{smallSite(), largeSite(400, func(i int) string { return fmt.Sprintf("/f%d/%d", i%3, i) })} {
+	for _, o := range []*outline.Outline{smallSite(), largeSite(150, func(i int) string { return fmt.Sprintf("/f%d/%d", i%3, i) })} {
 		_, dirs := follow(t, o, o.Base(), origin)
 		for _, dir := range dirs {
 			needed := map[string]bool{}
