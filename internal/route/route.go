@@ -106,7 +106,7 @@ func Spellings(path string) []string {
 // RareSpellings lists further routes that path may stand for. They are worth a look-up, but not a request.
 func RareSpellings(path string) []string {
 	stem := strings.TrimSuffix(path, ".md")
-	return []string{stem, stem + ".htm", stem + ".xhtml"}
+	return []string{path, stem, stem + ".htm", stem + ".xhtml"}
 }
 
 func trimHTML(path string) string {
