@@ -84,7 +84,7 @@ func TestBadOptionsNameTheLineAndTheFix(t *testing.T) {
 	for line, fix := range map[string]string{
 		"exposedTo https://a.example":         "exposed_to",
 		"exposed_to":                          "write: exposed_to <origin> ...",
-		"exposed_to *":                        "https://",
+		"exposed_to *":                        "list each origin",
 		"exposed_to https://*.example.com":    "wildcard",
 		"exposed_to http://agent.example":     "https",
 		"base docs":                           "/docs/",

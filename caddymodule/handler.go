@@ -79,13 +79,19 @@ func (h *Handler) Provision(ctx caddy.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	return events.(*caddyevents.App).On("started", onStarted{h})
+	return events.(*caddyevents.App).Subscribe(&caddyevents.Subscription{
+		Events: []string{"started", "stopping"}, Handlers: []caddyevents.Handler{lifecycle{h}},
+	})
 }
 
-type onStarted struct{ *Handler }
+type lifecycle struct{ *Handler }
 
-func (o onStarted) Handle(context.Context, caddy.Event) error {
-	o.starting.Do(o.start)
+func (l lifecycle) Handle(_ context.Context, event caddy.Event) error {
+	l.starting.Do(l.start)
+	// Cleanup comes in no order, and the crawlers must not go on using handlers that have had theirs.
+	if event.Name() == "stopping" && l.sites != nil {
+		l.sites.Stop()
+	}
 	return nil
 }
 
@@ -126,7 +132,7 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request, next caddyht
 	return h.gateway.Serve(w, r, sent, next.ServeHTTP)
 }
 
-// Cleanup stops the crawlers. A cache stays open if the next config uses it.
+// Cleanup releases the sites. A cache stays open if the next config uses it.
 func (h *Handler) Cleanup() error {
 	h.starting.Do(func() {})
 	running.Delete(h)

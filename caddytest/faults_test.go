@@ -87,8 +87,11 @@ func startTraffic(s *server, pages int) *traffic {
 				}
 				request := requests[random.IntN(len(requests))]
 				epoch, excused := tr.epoch.Load(), tr.mayFail.Load()
-				// Go's client repeats a request on a connection that a reload has just closed only if it is marked safe.
-				r := send(client, request[0], s.URL+request[1], request[2], "Idempotency-Key: 1")
+				r := send(client, request[0], s.URL+request[1], request[2])
+				// With or without this module, Caddy drops a connection that arrives in the instant of a reload.
+				for try := 0; r.Status == 0 && try < 5; try++ {
+					r = send(client, request[0], s.URL+request[1], request[2])
+				}
 				excused = excused || tr.epoch.Load() != epoch
 				if ok := r.Err == nil && r.Status == 200; ok && !strings.Contains(r.Body, request[3]) || !ok && !excused {
 					s.t.Errorf("%s %s: %d %v %.300s", request[1], request[2], r.Status, r.Err, r.Body)
@@ -328,7 +331,8 @@ func TestReloads(t *testing.T) {
 	t.Parallel()
 	const pages = 40
 	u, want := undisturbed(t, pages)
-	s := startCaddy(t, ":{port} {\nwebmcp {\n"+samePlace+"\n}\nreverse_proxy {upstream}\n}", "upstream", u.Address)
+	// Without keepalive, the idle connections of each old reverse_proxy do not count as ours.
+	s := startCaddy(t, ":{port} {\nwebmcp {\n"+samePlace+"\n}\nreverse_proxy {upstream} {\ntransport http {\nkeepalive off\n}\n}\n}", "upstream", u.Address)
 	s.get("/")
 	s.waitReady()
 	settled := func() map[string]float64 {
@@ -345,7 +349,7 @@ func TestReloads(t *testing.T) {
 	var after map[string]float64
 	eventually(t, "what the old configs held is released", func() bool {
 		after = settled()
-		maps.DeleteFunc(after, func(series string, value float64) bool { return value <= before[series]+25 })
+		maps.DeleteFunc(after, func(series string, value float64) bool { return value <= before[series]+10 })
 		return len(after) == 0
 	})
 	if now := s.metric(`caddy_webmcp_cache_lookups_total{result="converted"}`); now != converted {

@@ -254,7 +254,7 @@ func (s *server) refresh() {
 // eventually polls until done. Its limit is for hangs, not for speed.
 func eventually(t *testing.T, what string, done func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(2 * time.Minute); !done(); time.Sleep(25 * time.Millisecond) {
+	for deadline := time.Now().Add(time.Minute); !done(); time.Sleep(25 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatalf("timed out waiting until %s", what)
 		}

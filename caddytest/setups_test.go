@@ -82,7 +82,7 @@ func TestSetUps(t *testing.T) {
 		},
 		{"matcher", "http://localhost:{port} {\nwebmcp /otter/*\nroot * {all}\nfile_server\n}", []string{"http://localhost:{port}/otter/", "otter"}},
 		{"base", "http://localhost:{port} {\nwebmcp {\nbase /otter\n}\nroot * {all}\nfile_server\n}", []string{"http://localhost:{port}/otter/", "otter"}},
-		{"named route", "&(docs) {\nwebmcp\n" + files + "}\nhttp://localhost:{port} {\ninvoke docs\n}", []string{"http://localhost:{port}/", "otter"}},
+		{"named route", "&(agents) {\nwebmcp\n}\nhttp://localhost:{port} {\ninvoke agents\n" + files + "}", []string{"http://localhost:{port}/", "otter"}},
 		{
 			"header_up Host", "http://localhost:{port} {\nwebmcp\nreverse_proxy {remote} {\nheader_up Host pages.example\n}\n}",
 			[]string{"http://localhost:{port}/", "otter"},

@@ -99,9 +99,12 @@ func (t *Tool) Run(ctx context.Context, call *Call, input []byte) (result any, e
 
 // check returns valid input with the schema's defaults filled in.
 func (t *Tool) check(input []byte) ([]byte, error) {
-	values := map[string]any{}
-	if len(bytes.TrimSpace(input)) > 0 && (json.Unmarshal(input, &values) != nil || values == nil) {
+	var values map[string]any
+	if len(bytes.TrimSpace(input)) > 0 && json.Unmarshal(input, &values) != nil {
 		return nil, errors.New("it must be a JSON object")
+	}
+	if values == nil { // MCP clients send null for no arguments
+		values = map[string]any{}
 	}
 	if err := t.schema.Validate(values); err != nil {
 		return nil, err

@@ -89,7 +89,6 @@ func (s *Site) session(client fetch.Client) reader.Session {
 
 func (s *Site) run() {
 	defer close(s.stopped)
-	defer s.cache.release()
 	gauges := new(gauges)
 	defer gauges.set("", 0)
 	gauges.set(Building, 0)
@@ -123,6 +122,12 @@ func (s *Site) run() {
 			return
 		}
 	}
+}
+
+func (s *Site) close() {
+	s.stop()
+	<-s.stopped
+	s.cache.release()
 }
 
 // resume takes over what an earlier run or config stored. None of it is listed until it has been confirmed.

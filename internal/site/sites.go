@@ -54,18 +54,19 @@ type Config struct {
 type Sites struct {
 	Config
 	ctx    context.Context
+	stop   context.CancelFunc
 	pacer  *pacer
 	passes chan struct{}
 
 	mu     sync.RWMutex
 	byHost map[string]*Site
-	closed bool
 	warned sync.Once
 }
 
 // Start begins to crawl the named sites, and those that the config before a reload had discovered.
 func Start(ctx context.Context, config Config) *Sites {
-	g := &Sites{Config: config, ctx: ctx, pacer: newPacer(), passes: make(chan struct{}, maxPasses), byHost: map[string]*Site{}}
+	g := &Sites{Config: config, pacer: newPacer(), passes: make(chan struct{}, maxPasses), byHost: map[string]*Site{}}
+	g.ctx, g.stop = context.WithCancel(ctx)
 	for _, host := range g.Hosts {
 		g.byHost[host] = g.start(host, filepath.Join(g.CacheDir, folderName(host, g.Key)))
 	}
@@ -98,7 +99,10 @@ func (g *Sites) discover(host string) *Site {
 	if s := g.byHost[host]; s != nil {
 		return s
 	}
-	if g.closed || len(g.byHost)-len(g.Hosts) >= g.MaxSites && !g.evict() {
+	if g.ctx.Err() != nil {
+		return g.unlisted(host)
+	}
+	if len(g.byHost)-len(g.Hosts) >= g.MaxSites && !g.evict() {
 		g.warned.Do(func() {
 			g.Logger.Warn("more hosts than max_sites: this one gets tags and twins, but no listings or search; "+
 				"name the hosts in the site address, or raise max_sites", "host", host)
@@ -117,7 +121,7 @@ func (g *Sites) evict() bool {
 		idle := time.Since(time.Unix(s.lastUse.Load(), 0)) > idleAfter
 		if (idle || s.isVacant()) && !slices.Contains(g.Hosts, host) {
 			delete(g.byHost, host)
-			s.stop()
+			go s.close() // a page view is waiting
 			return true
 		}
 	}
@@ -131,16 +135,13 @@ func (g *Sites) All() []*Site {
 	return slices.SortedFunc(maps.Values(g.byHost), func(a, b *Site) int { return strings.Compare(a.host, b.host) })
 }
 
-// Close stops the crawls and waits for them.
+// Stop ends the crawls. What they have found can still be read.
+func (g *Sites) Stop() { g.stop() }
+
+// Close waits for the crawls to end, and lets go of the caches.
 func (g *Sites) Close() {
-	g.mu.Lock()
-	g.closed = true
-	g.mu.Unlock()
-	sites := g.All()
-	for _, s := range sites {
-		s.stop()
-	}
-	for _, s := range sites {
-		<-s.stopped
+	g.stop()
+	for _, s := range g.All() {
+		s.close()
 	}
 }
