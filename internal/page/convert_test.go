@@ -183,7 +183,7 @@ url: "https://docs.test/a%20b"
 lang: "en"
 ---
 
-> For the complete documentation index, see [llms.txt](https://docs.test/llms.txt).
+> [llms.txt](https://docs.test/llms.txt) ` + aboutIndex + `
 
 # a: "b" ---\\
 

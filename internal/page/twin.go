@@ -19,6 +19,9 @@ func (s *Summary) FrontMatter(origin string) [][2]string {
 	}, func(field [2]string) bool { return field[1] == "" })
 }
 
+const aboutIndex = "is the index of this documentation. " +
+	"Fetch it to see which other pages exist and what each one covers; all of them are available as Markdown."
+
 // Twin returns the page as a Markdown file: front matter, a pointer to the index at the route llmsPath, and the content.
 func (p *Page) Twin(origin, llmsPath string) string {
 	var head strings.Builder
@@ -27,6 +30,7 @@ func (p *Page) Twin(origin, llmsPath string) string {
 		// Go's escapes are all valid in a double-quoted YAML scalar.
 		head.WriteString(field[0] + ": " + strconv.Quote(field[1]) + "\n")
 	}
-	head.WriteString("---\n\n> For the complete documentation index, see [llms.txt](" + origin + route.Escape(llmsPath) + ").\n\n")
+	// The link comes first: checkers want it in the first half of the file, even on the shortest page.
+	head.WriteString("---\n\n> [llms.txt](" + origin + route.Escape(llmsPath) + ") " + aboutIndex + "\n\n")
 	return head.String() + Absolute(p.Markdown, origin)
 }
