@@ -54,7 +54,7 @@ func split(summary *page.Summary, content page.Content) []passage {
 	for i, section := range sections {
 		depth := section.Depth
 		if i == 0 {
-			depth = pageDepth
+			depth, section.ID = pageDepth, "" // the top of a page needs no anchor
 		}
 		// A heading without an anchor is best reached through the one before it.
 		if section.ID != "" {

@@ -17,8 +17,9 @@ import (
 )
 
 const (
-	// segmentText is how much text fills a segment. It bounds the memory that a worker needs.
-	segmentText = 4 << 20
+	// segmentText is how much text fills a segment, which bounds the memory that a worker needs. Each page of the site adds
+	// segmentGrowth, because every segment slows every search a little.
+	segmentText, segmentGrowth = 2 << 20, 20
 	// maxWorkers bounds the memory of a Sync on a machine with many cores.
 	maxWorkers = 4
 	// maxPerTier is how many unfilled segments of about the same size are folded into one.
@@ -47,7 +48,7 @@ func (ix *Index) Sync(ctx context.Context, docs []Document, load func(route stri
 			if len(ix.current.pages) == 0 {
 				ix.publish(newSnapshot(found)) // after a restart, what is stored can answer at once
 			}
-			err = ix.add(ctx, pending, load)
+			err = ix.add(ctx, pending, segmentText+segmentGrowth*len(docs), load)
 			found, _ = locate(ix.segments, docs)
 		}
 		ix.publish(newSnapshot(found))
@@ -110,7 +111,7 @@ func untidy(pages []livePage) []Document {
 }
 
 // add indexes docs into new segments, each of one language.
-func (ix *Index) add(ctx context.Context, docs []Document, load func(string) (page.Content, error)) error {
+func (ix *Index) add(ctx context.Context, docs []Document, capacity int, load func(string) (page.Content, error)) error {
 	byLanguage := map[string][]Document{}
 	for _, doc := range docs {
 		code := languageCode(doc.Lang)
@@ -157,7 +158,7 @@ func (ix *Index) add(ctx context.Context, docs []Document, load func(string) (pa
 					if content, err := load(doc.Route); err == nil {
 						b.add(doc, content)
 					}
-					if b.Size >= segmentText {
+					if b.Size >= capacity {
 						if err := finish(b); err != nil {
 							return err
 						}
