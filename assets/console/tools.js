@@ -21,7 +21,9 @@ const hints = { readOnlyHint: "read only", consequentialHint: "consequential" };
  */
 export function toolForm({ name, description, inputSchema, annotations }, run, caveat) {
   const { properties = {}, required = [] } = /** @type {Schema} */ (inputSchema ?? {});
-  const fields = Object.entries(properties).map(([key, schema]) => field(key, schema, required.includes(key)));
+  const fields = Object.entries(properties)
+    .sort(([a], [b]) => Number(required.includes(b)) - Number(required.includes(a)))
+    .map(([key, schema]) => field(key, schema, required.includes(key)));
   const note = create("p", { className: "note", role: "status" }, caveat ?? "");
   const output = create("pre", { tabIndex: 0, hidden: true });
   const form = create(

@@ -6,7 +6,7 @@ export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 /**
  * Shows a page without loading a document, if the site can.
  *
- * No router is known by name. Each is reached as a person reaches it: by a click on a link, or by a move through history.
+ * A router is reached as a person reaches it: by a click on a link, or by a move through history.
  * @param {URL} url
  * @param {string} title The title of the page at `url`.
  * @returns {Promise<boolean>} Whether the page is now on screen.
@@ -17,7 +17,7 @@ export async function showInPlace(url, title) {
   const isTarget = (other) => other.origin === url.origin && other.search === url.search && pageKey(other) === pageKey(url);
 
   if (isTarget(location) && (location.pathname === url.pathname || showsTitle())) {
-    if (url.hash) location.hash = url.hash;
+    if (url.hash) location.assign(new URL(url.hash, location.href));
     else {
       if (location.hash) history.pushState(history.state, "", location.href.split("#")[0]);
       scrollTo(0, 0);
@@ -35,9 +35,9 @@ export async function showInPlace(url, title) {
     for (let deadline = Date.now() + patience; !loads.asked && Date.now() < deadline; await sleep(10)) {
       const retitled = headline() !== before.headline;
       if (isTarget(location) && showsTitle()) {
+        if (before.page === pageKey(url)) return true; // Only the query changed.
         // Two versions of a page have one title, and differ only in their text.
-        const rewritten = headings().includes(letters(title)) && document.body.textContent !== before.text;
-        if (retitled || rewritten || before.page === pageKey(url)) return true;
+        if ((retitled || headings().includes(letters(title))) && document.body.textContent !== before.text) return true;
       } else if (retitled) {
         // Likely the router's own "not found": the page belongs to another build, such as another language's.
         deadline = Math.min(deadline, Date.now() + 300);
@@ -57,7 +57,8 @@ export async function showInPlace(url, title) {
     let patience = 5000;
     if (loads.asked && !link && followsHistory()) {
       loads.asked = false;
-      patience = 2000; // Less, since what listens may not be a router.
+      // What listens may be only analytics, which leaves links alone and is not worth a long wait.
+      patience = [...document.links].some(hasFrameworkHandler) ? 3000 : 300;
       history.pushState(null, "", url);
       dispatchEvent(new PopStateEvent("popstate"));
       scrollTo({ top: 0, behavior: "instant" });
@@ -84,6 +85,14 @@ function letters(text) {
   return text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 }
 
+/**
+ * React leaves an `onclick` on the links that it handles, and Vue a symbol.
+ * @param {HTMLElement} link
+ */
+function hasFrameworkHandler(link) {
+  return link.onclick !== null || Object.getOwnPropertySymbols(link).length > 0;
+}
+
 /** @param {URL} url */
 function clickNewLink(url) {
   const link = document.createElement("a");
@@ -95,15 +104,15 @@ function clickNewLink(url) {
   link.remove();
 }
 
-/** Whether a script renders by history entries: it keeps state in them, or looks for state when one is restored. */
+/** Whether a script may render by history entries: it looks at an entry's state when told of a move. */
 function followsHistory() {
-  if (history.state !== null) return true;
+  const { state } = history;
   let follows = false;
   const spy = {
     configurable: true,
     get() {
       follows = true;
-      return null;
+      return state;
     },
   };
   Object.defineProperty(history, "state", spy);

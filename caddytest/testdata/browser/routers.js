@@ -7,6 +7,7 @@ const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 async function render(url) {
   const turn = ++turns;
   const next = new DOMParser().parseFromString(await (await fetch(url)).text(), "text/html");
+  if (kind === "delegated") document.title = next.title;
   await pause(120);
   if (turn === turns) show(next.title, next.querySelector("main"));
 }
@@ -59,7 +60,10 @@ const ownLinks = () => document.querySelectorAll("nav a").forEach((link) => (lin
   },
 
   // The rest cannot show the page.
-  none() {},
+  none() {
+    history.replaceState({}, ""); // As Sphinx does.
+    history.pushState = () => console.error("the address moved on a site without a router");
+  },
   "gives-up"() {
     document.addEventListener("click", (event) => {
       event.preventDefault();
@@ -68,7 +72,7 @@ const ownLinks = () => document.querySelectorAll("nav a").forEach((link) => (lin
   },
   "not-found"() {
     history.replaceState({ index: 0 }, "");
-    addEventListener("popstate", () => show("Not found", document.createElement("main")));
+    addEventListener("popstate", (event) => event.state || show("Not found", document.createElement("main")));
   },
   analytics() {
     addEventListener("popstate", (event) => void event.state);
