@@ -23,8 +23,9 @@ func init() {
 }
 
 const (
-	count = "<a number above 0>"
-	size  = "<a size, such as 500MB>"
+	count    = "<a number above 0>"
+	size     = "<a size, such as 500MB>"
+	selector = `"<css selector>" (in quotes, or # begins a comment)`
 )
 
 var handlerOptions = map[string]option[Config]{
@@ -38,8 +39,8 @@ var handlerOptions = map[string]option[Config]{
 	"cache_size":    positive(size, humanize.ParseBytes, func(c *Config) *int64 { return &c.CacheSize }),
 	"memory":        positive(size, humanize.ParseBytes, func(c *Config) *int64 { return &c.Memory }),
 	"max_sites":     positive(count, strconv.Atoi, func(c *Config) *int { return &c.MaxSites }),
-	"content":       phrase(`"<css selector>" (in quotes, or # begins a comment)`, func(c *Config) *string { return &c.Content }),
-	"ignore":        list(`"<css selector>" (in quotes, or # begins a comment)`, func(c *Config) *[]string { return &c.Ignore }),
+	"content":       phrase(selector, func(c *Config) *string { return &c.Content }),
+	"ignore":        list(selector, func(c *Config) *[]string { return &c.Ignore }),
 	"agent_hint":    flag(func(c *Config) *bool { return &c.AgentHint }),
 	"exclude":       list("<path glob>", func(c *Config) *[]string { return &c.Exclude }),
 	"crawl":         {block: parseCrawl},

@@ -2,7 +2,6 @@ package caddymodule
 
 import (
 	"encoding/json"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,70 +12,49 @@ import (
 	"github.com/caddywebmcp/caddy-webmcp/internal/custom"
 )
 
-// toolOption is one kind of line in a tool block.
-type toolOption struct {
-	usage    string
-	min, max int
-	repeats  bool
-	apply    func(tool *custom.Tool, args []string)
-}
-
-const manyArgs = 1 << 16
-
-var toolOptions = map[string]toolOption{
-	"description":       {"<text>", 1, manyArgs, false, func(t *custom.Tool, args []string) { t.Description = strings.Join(args, " ") }},
-	"title":             {"<text>", 1, manyArgs, false, func(t *custom.Tool, args []string) { t.Title = strings.Join(args, " ") }},
-	"param":             {`<name> <type> "<description>" [required]`, 3, 4, true, addParam},
-	"input_schema":      {"`<json>`", 1, 1, false, func(t *custom.Tool, args []string) { t.InputSchema = json.RawMessage(args[0]) }},
-	"read_only":         {"", 0, 0, false, func(t *custom.Tool, _ []string) { t.ReadOnly = true }},
-	"consequential":     {"", 0, 0, false, func(t *custom.Tool, _ []string) { t.Consequential = true }},
-	"untrusted_content": {"", 0, 0, false, func(t *custom.Tool, _ []string) { t.UntrustedContent = true }},
-	"paths":             {"<path glob> ...", 1, manyArgs, true, func(t *custom.Tool, args []string) { t.Paths = append(t.Paths, args...) }},
-	"when":              {`"<css selector>"`, 1, manyArgs, false, func(t *custom.Tool, args []string) { t.When = strings.Join(args, " ") }},
-	"exposed_to":        {"<origin> ...", 1, manyArgs, true, func(t *custom.Tool, args []string) { t.ExposedTo = append(t.ExposedTo, args...) }},
-	"script":            {"<file>", 1, 1, false, func(t *custom.Tool, args []string) { t.Script = args[0] }},
-	"request": {"<method> <path>", 2, 2, false, func(t *custom.Tool, args []string) {
+var toolOptions = map[string]option[custom.Tool]{
+	"description":       phrase("<text>", func(t *custom.Tool) *string { return &t.Description }),
+	"title":             phrase("<text>", func(t *custom.Tool) *string { return &t.Title }),
+	"read_only":         flag(func(t *custom.Tool) *bool { return &t.ReadOnly }),
+	"consequential":     flag(func(t *custom.Tool) *bool { return &t.Consequential }),
+	"untrusted_content": flag(func(t *custom.Tool) *bool { return &t.UntrustedContent }),
+	"paths":             list("<path glob>", func(t *custom.Tool) *[]string { return &t.Paths }),
+	"when":              phrase(selector, func(t *custom.Tool) *string { return &t.When }),
+	"exposed_to":        list("<origin>", func(t *custom.Tool) *[]string { return &t.ExposedTo }),
+	"script":            one("<file>", func(t *custom.Tool) *string { return &t.Script }),
+	"param":             {usage: `<name> <type> "<description>" [required]`, min: 3, max: 4, repeats: true, apply: addParam},
+	"input_schema": {usage: "`<json>`", min: 1, max: 1, apply: func(t *custom.Tool, args []string) error {
+		t.InputSchema = json.RawMessage(args[0])
+		return nil
+	}},
+	"request": {usage: "<method> <path>", min: 2, max: 2, apply: func(t *custom.Tool, args []string) error {
 		t.Request = &custom.Request{Method: args[0], URL: args[1]}
+		return nil
 	}},
 }
 
-// wellFormedParam tells a description from the "required" that may follow it, and from an unquoted one.
-func wellFormedParam(args []string) bool {
-	return args[2] != "required" && (len(args) == 3 || args[3] == "required")
-}
-
-func addParam(tool *custom.Tool, args []string) {
+func addParam(tool *custom.Tool, args []string) error {
+	// Either the description is missing, or it is several words without quotes.
+	if args[2] == "required" || len(args) == 4 && args[3] != "required" {
+		return errUsage
+	}
 	tool.Params = append(tool.Params, custom.Param{Name: args[0], Type: args[1], Description: args[2], Required: len(args) == 4})
+	return nil
 }
 
 // parseTool reads a tool block, with the cursor on its first token.
-func parseTool(d *caddyfile.Dispenser) (custom.Tool, error) {
-	var tool custom.Tool
-	block := d.NewFromNextSegment()
-	block.Next()
-	start := caddyfile.NewDispenser([]caddyfile.Token{block.Token()})
-	start.Next()
-	if !block.AllArgs(&tool.Name) {
+func parseTool(d *caddyfile.Dispenser) (tool custom.Tool, err error) {
+	start, tokens := lineAt(d), d.NextSegment()
+	for i := range tokens {
+		tokens[i].Text = restoreShorthands(tokens[i].Text)
+	}
+	block := caddyfile.NewDispenser(tokens)
+	if block.Next(); !block.AllArgs(&tool.Name) {
 		return tool, start.Err("write: tool <name> { ... }")
 	}
-	seen := map[string]bool{}
-	for block.NextBlock(0) {
-		name := block.Val()
-		option, known := toolOptions[name]
-		args := block.RemainingArgs()
-		switch {
-		case !known:
-			return tool, block.Errf("unknown tool option %q; use one of %s", name, strings.Join(slices.Sorted(maps.Keys(toolOptions)), ", "))
-		case seen[name] && !option.repeats:
-			return tool, block.Errf("%s is given twice; keep one", name)
-		case len(args) < option.min || len(args) > option.max || name == "param" && !wellFormedParam(args):
-			return tool, block.Errf("write: %s", strings.TrimSpace(name+" "+option.usage))
-		}
-		seen[name] = true
-		for i := range args {
-			args[i] = restoreShorthands(args[i])
-		}
-		option.apply(&tool, args)
+	// The options depend on one another, so they are judged together at the end.
+	if err := parseBlock(block, "tool", toolOptions, &tool, func() error { return nil }); err != nil {
+		return tool, err
 	}
 	if err := tool.Validate(); err != nil {
 		return tool, start.Errf("tool %q: %w", tool.Name, err)
