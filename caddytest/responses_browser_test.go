@@ -146,7 +146,7 @@ func TestBrowserHydratesTheWholeDocument(t *testing.T) {
 		}
 		pages["/"+version+".js"] = sending(string(bundle), "Content-Type: text/javascript")
 		for _, timing := range []string{"blocking", "defer"} {
-			pages["/"+version+"-"+timing] = sending(`<!doctype html><html lang="en"><head><meta charset="utf-8"><title>Tides</title></head>` +
+			pages["/"+version+"-"+timing] = sending(`<!doctype html><html lang="en"><head><meta charSet="utf-8"/><title>Tides</title></head>` +
 				`<body><div id="app">High water.</div><script ` + timing + ` src="/` + version + `.js"></script></body></html>`)
 		}
 	}
@@ -158,6 +158,7 @@ func TestBrowserHydratesTheWholeDocument(t *testing.T) {
 				waitFor(b, "document.documentElement.dataset.hydrated", "yes")
 				b.wantBuiltinsAnd()
 				b.wantQuiet()
+				waitFor(b, `document.querySelector("body > webmcp-hint") !== null`, options != "")
 			})
 		}
 	}

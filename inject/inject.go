@@ -42,7 +42,7 @@ type Config struct {
 	OriginTrial []string
 	// Index is the path of llms.txt, or empty for none.
 	Index string
-	// Hint adds a hidden pointer to Index at the start of the body.
+	// Hint adds a hidden pointer to Index to the body.
 	Hint bool
 	// Memory is the number of bytes for remembered pages. With zero, none is remembered.
 	Memory int64

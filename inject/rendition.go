@@ -38,6 +38,7 @@ func (t *terms) render(in *Injector, v *visit, sent []byte) *rendition {
 	edited := getBuffer()
 	defer putBuffer(edited)
 	splice(edited, page, 0, len(page), s.edits)
+	edited.WriteString(s.trailer)
 	return &rendition{
 		body:        coding.Encode(edited.Bytes(), t.coding, coding.Fast),
 		contentType: typeAfter(t.contentType, page, s.edits),

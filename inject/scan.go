@@ -34,6 +34,8 @@ type scanner struct {
 	markup   bool // any element has been seen
 	done     bool
 	skipped  Outcome // set if the page is to be left alone
+	byReact  bool    // the head is spelt as React writes it
+	trailer  string  // goes after the page's last byte
 }
 
 // NUL is among these because Chromium skips it, even ahead of a doctype.
@@ -160,6 +162,7 @@ func (s *scanner) open(z *html.Tokenizer, element atom.Atom, raw []byte, at int,
 			s.place(at)
 		}
 	case atom.Meta:
+		s.byReact = s.byReact || !s.xml && bytes.Contains(raw, []byte(" charSet="))
 		if bytes.Contains(bytes.ToLower(raw), []byte("content-security-policy")) {
 			s.meta(raw, at)
 		}
@@ -216,7 +219,11 @@ func (s *scanner) finish(head, body int) {
 		s.skip(SkippedFragment)
 		return
 	}
-	if s.hint != "" && body >= 0 {
+	switch {
+	case s.hint == "" || body < 0:
+	case s.byReact: // React 18, hydrating a whole document, overlooks a stranger only at the end of the body.
+		s.trailer = s.hint
+	default:
 		s.edits = append(s.edits, edit{body, body, s.hint})
 	}
 	s.done = true

@@ -114,6 +114,9 @@ func (st *stream) close() error {
 			return err
 		}
 	}
+	if _, err := io.WriteString(st.encoder, st.scanner.trailer); err != nil {
+		return err
+	}
 	return st.encoder.Close()
 }
 
