@@ -284,11 +284,12 @@ func TestBrokenPagesAreNotRetriedAndKeepTheirPlace(t *testing.T) {
 	s.waitReady()
 	var failedAt, nextAt atomic.Int64
 	u.handle(func(w http.ResponseWriter, r *http.Request) bool {
-		if r.URL.Path == "/reference.html" {
+		switch r.URL.Path {
+		case "/reference.html":
 			failedAt.Store(time.Now().UnixNano())
 			w.Header().Set("Retry-After", "1")
 			w.WriteHeader(http.StatusServiceUnavailable)
-		} else if r.URL.Path == "/behind.html" {
+		case "/behind.html":
 			nextAt.Store(time.Now().UnixNano())
 		}
 		return r.URL.Path == "/reference.html"

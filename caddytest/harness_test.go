@@ -203,7 +203,12 @@ func (s *server) stop() { s.signal(syscall.SIGTERM) }
 // admin calls the admin API and returns the body of a 200.
 func (s *server) admin(method, path, body string, header ...string) string {
 	s.t.Helper()
-	r := s.request(method, s.expand("http://127.0.0.1:{portAdmin}")+path, body, header...)
+	// The admin API restarts with each load, and drops a connection that arrives in that instant.
+	var r reply
+	eventually(s.t, "the admin API answers", func() bool {
+		r = send(loopback, method, s.expand("http://127.0.0.1:{portAdmin}")+path, body, header...)
+		return r.Err == nil
+	})
 	if r.Status != http.StatusOK {
 		s.t.Fatalf("%s %s: %d %s", method, path, r.Status, r.Body)
 	}

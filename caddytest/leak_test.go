@@ -147,7 +147,7 @@ var accessRules = []accessRule{
 		site: "{webmcp}\n@out {\npath /secret.html\nnot client_ip 127.0.0.1\n}\nerror @out 403\n{serve}", status: 403,
 	},
 	{name: "abort on one page", site: "{webmcp}\n@out {\npath /secret.html\nnot remote_ip 127.0.0.1\n}\nabort @out\n{serve}"},
-	{name: "401 in the upstream", upstream: inUpstream("/secret.html", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(401) }), status: 401},
+	{name: "401 in the upstream", upstream: inUpstream("/secret.html", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusUnauthorized) }), status: 401},
 	{name: "404 in the upstream", upstream: inUpstream("/secret.html", http.NotFound), status: 404},
 	{name: "login redirect on one page", upstream: inUpstream("/secret.html", redirectTo("/login.html?next=%2Fsecret.html")), status: 302},
 	{name: "login form on one page", upstream: inUpstream("/secret.html", showLogin), status: 403},

@@ -21,8 +21,8 @@ import (
 var allCodings = []coding.Coding{coding.Identity, coding.Gzip, coding.Brotli, coding.Zstd}
 
 // responseScenarios hold in every one of proxySetups.
-var responseScenarios = map[string]func(probe){
-	"any coding, asked for or not": func(p probe) {
+var responseScenarios = map[string]func(trial){
+	"any coding, asked for or not": func(p trial) {
 		for _, from := range allCodings {
 			p.serves(sending(inCoding(tidePage, from), "Content-Encoding: "+string(from)))
 			for _, to := range allCodings {
@@ -45,14 +45,14 @@ var responseScenarios = map[string]func(probe){
 	"no scripts":     untouched(tidePage, nil, "Content-Security-Policy: script-src 'none'"),
 	"opted out":      untouched(tidePage, nil, "Permissions-Policy: tools=()"),
 
-	"no stated type": func(p probe) {
+	"no stated type": func(p trial) {
 		p.serves(func(w http.ResponseWriter, _ *http.Request) {
 			w.Header()["Content-Type"] = nil
 			fmt.Fprint(w, tidePage)
 		})
 		p.get().expectTagged(p.T, tidePage)
 	},
-	"GET, then HEAD": func(p probe) {
+	"GET, then HEAD": func(p trial) {
 		p.serves(sending(tidePage, `Etag: "1"`, lastModified))
 		for _, accept := range []string{"Accept-Encoding: identity", "Accept-Encoding: gzip, br"} {
 			page, head := p.get(accept), send(loopback, "HEAD", p.url, "", accept)
@@ -64,7 +64,7 @@ var responseScenarios = map[string]func(probe){
 			}
 		}
 	},
-	"WebSocket": func(p probe) {
+	"WebSocket": func(p trial) {
 		p.serves(func(w http.ResponseWriter, _ *http.Request) {
 			conn, rw, _ := http.NewResponseController(w).Hijack()
 			defer conn.Close()
@@ -72,7 +72,7 @@ var responseScenarios = map[string]func(probe){
 			line, _ := rw.ReadString('\n')
 			fmt.Fprint(conn, line)
 		})
-		request, _ := http.NewRequest("GET", p.url, nil)
+		request, _ := http.NewRequest(http.MethodGet, p.url, nil)
 		request.Header = http.Header{"Connection": {"Upgrade"}, "Upgrade": {"websocket"}}
 		response, err := newClient("127.0.0.1").Do(request)
 		if err != nil || response.StatusCode != http.StatusSwitchingProtocols {
@@ -84,20 +84,20 @@ var responseScenarios = map[string]func(probe){
 			p.Errorf("got %q", echo)
 		}
 	},
-	"204": func(p probe) {
+	"204": func(p trial) {
 		p.serves(func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Type", "text/html")
 			w.WriteHeader(http.StatusNoContent)
 		})
 		p.get().expect(p.T, http.StatusNoContent)
 	},
-	"304 for a file": func(p probe) {
+	"304 for a file": func(p trial) {
 		p.serves(sending("{}", "Content-Type: application/json", `Etag: "1"`))
 		for range 2 {
 			p.get(`If-None-Match: "1"`).expect(p.T, http.StatusNotModified).expectHeader(p.T, "Etag", `"1"`)
 		}
 	},
-	"103 before the 200": func(p probe) {
+	"103 before the 200": func(p trial) {
 		hinted := make(chan struct{})
 		p.serves(func(w http.ResponseWriter, r *http.Request) {
 			w.Header().Set("Link", "</a.css>; rel=preload")
@@ -109,29 +109,29 @@ var responseScenarios = map[string]func(probe){
 		defer cancel()
 		request, _ := http.NewRequestWithContext(httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
 			Got1xxResponse: func(int, textproto.MIMEHeader) error { close(hinted); return nil },
-		}), "GET", p.url, nil)
+		}), http.MethodGet, p.url, nil)
 		p.do(request).expectTagged(p.T, tidePage)
 	},
-	"one event, then silence": func(p probe) { p.arrivesEarly("text/event-stream", "data: one\n\n", "one") },
-	"the head, then a pause": func(p probe) {
+	"one event, then silence": func(p trial) { p.arrivesEarly("text/event-stream", "data: one\n\n", "one") },
+	"the head, then a pause": func(p trial) {
 		p.arrivesEarly("text/html", "<!doctype html><head><title>T</title></head>", "</script></head>")
 	},
-	"half a head, then a pause": func(p probe) {
+	"half a head, then a pause": func(p trial) {
 		p.arrivesEarly("text/html", `<!doctype html><head><link rel="stylesheet" href="a.css">`, "a.css")
 	},
-	"trailers": func(p probe) {
+	"trailers": func(p trial) {
 		p.serves(func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Trailer", "Took")
 			fmt.Fprint(w, tidePage)
 			w.Header().Set("Took", "1ms")
 		})
 		for range 2 {
-			request, _ := http.NewRequest("GET", p.url, nil)
+			request, _ := http.NewRequest(http.MethodGet, p.url, nil)
 			r := p.do(request).expectHeader(p.T, "Trailing-Took", "1ms")
 			r.expectTagged(p.T, tidePage)
 		}
 	},
-	"Range on a cold cache": func(p probe) {
+	"Range on a cold cache": func(p trial) {
 		p.serves(sending(tidePage, `Etag: "1"`, lastModified))
 		p.get("Range: bytes=0-499").expectTagged(p.T, tidePage)
 		page := p.get()
@@ -140,7 +140,7 @@ var responseScenarios = map[string]func(probe){
 			p.get("Range: bytes=500-", "If-Range: "+validator).expectTagged(p.T, tidePage)
 		}
 	},
-	"Range of a download": func(p probe) {
+	"Range of a download": func(p trial) {
 		p.serves(sending(strings.Repeat("0123456789", 200_000), "Content-Type: application/zip"))
 		for range 2 {
 			if r := p.get("Range: bytes=12-14").expect(p.T, http.StatusPartialContent); r.Body != "234" {
@@ -148,7 +148,7 @@ var responseScenarios = map[string]func(probe){
 			}
 		}
 	},
-	"revalidation": func(p probe) {
+	"revalidation": func(p trial) {
 		for _, validator := range []string{`Etag: "1"`, lastModified} {
 			p.serves(sending(tidePage, validator))
 			page := p.get("Accept-Encoding: gzip").expectHeader(p.T, "Vary", "Accept-Encoding, Accept")
@@ -156,12 +156,12 @@ var responseScenarios = map[string]func(probe){
 			expectSameHeaders(p.T, again, page, "Etag", "Vary", "Link", "Permissions-Policy")
 		}
 	},
-	"validators from before": func(p probe) {
+	"validators from before": func(p trial) {
 		p.serves(sending(tidePage, `Etag: "1"`, lastModified))
 		p.get(`If-None-Match: "1"`).expectTagged(p.T, tidePage)
 		p.get(strings.Replace(lastModified, "Last-Modified", "If-Modified-Since", 1)).expectTagged(p.T, tidePage)
 	},
-	"remembered, then changed": func(p probe) {
+	"remembered, then changed": func(p trial) {
 		var confirmed atomic.Bool
 		p.serves(func(w http.ResponseWriter, r *http.Request) {
 			confirmed.Store(r.Header.Get("If-None-Match") == `"1"`)
@@ -179,7 +179,7 @@ var responseScenarios = map[string]func(probe){
 		p.serves(sending(tidePage+"<p>New", `Etag: "2"`))
 		p.get("Accept-Encoding: gzip, br").expectTagged(p.T, tidePage+"<p>New")
 	},
-	"the upstream dies halfway": func(p probe) {
+	"the upstream dies halfway": func(p trial) {
 		for _, length := range []string{strconv.Itoa(len(tidePage)), ""} {
 			p.serves(func(w http.ResponseWriter, _ *http.Request) {
 				if w.Header().Set("Etag", `"1"`); length != "" {
@@ -196,7 +196,7 @@ var responseScenarios = map[string]func(probe){
 		p.serves(sending(tidePage, `Etag: "1"`))
 		p.get("Accept-Encoding: gzip").expectTagged(p.T, tidePage)
 	},
-	"Permissions-Policy": func(p probe) {
+	"Permissions-Policy": func(p trial) {
 		p.serves(sending(tidePage, "Permissions-Policy: camera=()", "Permissions-Policy: usb 'none'", `Permissions-Policy: tools=(self "https://own.example")`))
 		const want = `camera=(), tools=(self "https://own.example" "https://agent.example")`
 		if got := p.get().Header["Permissions-Policy"]; !slices.Equal(got, []string{want}) {
@@ -213,7 +213,7 @@ var responseScenarios = map[string]func(probe){
 }
 
 // do sends a request. Trailers join the reply's headers, with Trailing- before their names.
-func (p probe) do(request *http.Request) reply {
+func (p trial) do(request *http.Request) reply {
 	response, err := loopback.Do(request)
 	if err != nil {
 		p.Fatal(err)

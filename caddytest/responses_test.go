@@ -24,17 +24,17 @@ var proxySetups = map[string]string{
 	"nested":          "http://localhost:PORT {\nwebmcp\nhandle_path /docs/* {\nwebmcp OPTIONS\nrewrite * /docs{uri}\nreverse_proxy {upstream}\n}\n}",
 }
 
-// A probe is one scenario's view of one set-up.
-type probe struct {
+// A trial is one scenario's view of one set-up.
+type trial struct {
 	*testing.T
 	url    string
 	answer *atomic.Pointer[http.HandlerFunc]
 }
 
 // serves sets what the upstream does.
-func (p probe) serves(handler http.HandlerFunc) { p.answer.Store(&handler) }
+func (p trial) serves(handler http.HandlerFunc) { p.answer.Store(&handler) }
 
-func (p probe) get(header ...string) reply { return send(loopback, "GET", p.url, "", header...) }
+func (p trial) get(header ...string) reply { return send(loopback, "GET", p.url, "", header...) }
 
 // sending returns an upstream that has one HTML page, unless the headers say otherwise.
 func sending(body string, header ...string) http.HandlerFunc {
@@ -84,8 +84,8 @@ func expectSameHeaders(t *testing.T, got, want reply, names ...string) {
 }
 
 // untouched returns a scenario in which the upstream's body comes through as it is.
-func untouched(body string, request []string, header ...string) func(probe) {
-	return func(p probe) {
+func untouched(body string, request []string, header ...string) func(trial) {
+	return func(p trial) {
 		p.serves(sending(body, append(header, `Etag: "1"`)...))
 		for range 2 {
 			if r := p.get(request...); r.Body != body || r.Header.Get("Etag") != `"1"` || r.Header["Link"] != nil {
@@ -96,8 +96,8 @@ func untouched(body string, request []string, header ...string) func(probe) {
 }
 
 // placed returns a scenario in which the tag goes where the page has an @, however the upstream splits it.
-func placed(marked string, header ...string) func(probe) {
-	return func(p probe) {
+func placed(marked string, header ...string) func(trial) {
+	return func(p trial) {
 		page := strings.Replace(marked, "@", "", 1)
 		for _, size := range []int{len(page), 7, 1} {
 			p.serves(func(w http.ResponseWriter, _ *http.Request) {
@@ -115,7 +115,7 @@ func placed(marked string, header ...string) func(probe) {
 }
 
 // arrivesEarly has the upstream send a start and then stay silent until the client has read up to a text.
-func (p probe) arrivesEarly(contentType, start, until string) {
+func (p trial) arrivesEarly(contentType, start, until string) {
 	p.serves(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", contentType)
 		fmt.Fprint(w, start)
@@ -160,7 +160,7 @@ func TestResponses(t *testing.T) {
 		eventually(t, "the site answers", func() bool { return send(loopback, "GET", origin+"/docs/", "").Err == nil })
 		for j, scenario := range slices.Sorted(maps.Keys(responseScenarios)) {
 			t.Run(setup+"/"+scenario, func(t *testing.T) {
-				responseScenarios[scenario](probe{t, fmt.Sprintf("%s/docs/case%d", origin, j), &answer})
+				responseScenarios[scenario](trial{t, fmt.Sprintf("%s/docs/case%d", origin, j), &answer})
 			})
 		}
 	}

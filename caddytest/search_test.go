@@ -124,7 +124,7 @@ func TestAlgoliaSearch(t *testing.T) {
 			fmt.Fprintf(w, `{"message": "Invalid Application-ID or API key %s", "status": 403}`, sent)
 			return
 		}
-		io.WriteString(w, `{"hits": [
+		_, _ = io.WriteString(w, `{"hits": [
 			{"type": "lvl1", "url": "https://lantern.example/reference.html", "hierarchy": {"lvl0": "API", "lvl1": "Reference"}},
 			{"type": "content", "url": "https://lantern.example/guide/usage.html#wick", "content": "Burns evenly.",
 			 "hierarchy": {"lvl0": "Guide", "lvl1": "Usage", "lvl2": "Trimming the wick"}}]}`)

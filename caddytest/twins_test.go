@@ -105,7 +105,7 @@ func TestTwins(t *testing.T) {
 	})
 
 	t.Run("llms files", func(t *testing.T) {
-		s.get("/llms.txt").expect(t, 200, "# Lantern\n", "[Install]("+s.URL+"/guide/install.md): Lantern is a single binary")
+		s.get("/llms.txt").expect(t, 200, "# Lantern\n", "[Install]("+s.URL+"/guide/install.html.md): Lantern is a single binary")
 		full := s.get("/llms-full.txt").expect(t, 200, "tar xf", "paraffin").Body
 		if strings.Index(full, "tar xf") > strings.Index(full, "paraffin") {
 			t.Error("llms-full.txt is not in the sidebar's order")

@@ -80,12 +80,19 @@ func weakETag(hash xxh3.Uint128) string {
 	return fmt.Sprintf(`W/"%016x%08x"`, hash.Hi, uint32(hash.Lo))
 }
 
+// maxBest is the size up to which the best compression takes less than a millisecond.
+const maxBest = 16 << 10
+
 // sendRendered answers with what render returns, and remembers it under key unless that is empty.
 func (x *exchange) sendRendered(contentType, key string, render func() ([]byte, error)) error {
 	encoding := coding.Negotiate(x.r.Header["Accept-Encoding"])
 	load := func(context.Context, renditionKey) (rendition, error) {
 		body, err := render()
-		return rendition{weakETag(xxh3.Hash128(body)), coding.Encode(body, encoding, coding.Fast)}, err
+		effort := coding.Fast
+		if len(body) <= maxBest {
+			effort = coding.Best
+		}
+		return rendition{weakETag(xxh3.Hash128(body)), coding.Encode(body, encoding, effort)}, err
 	}
 	var (
 		r   rendition

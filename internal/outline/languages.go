@@ -111,7 +111,9 @@ func (s *site) settleLocales(offered choices) {
 			isLocale = use.isOffered && other.isOffered || use.hasFolder() && use.pages >= minLocale ||
 				other.hasFolder() && use.pages >= minLocale && 3*use.pages >= other.pages
 		} else {
-			isLocale = s.locales == nil || use.isOffered || use.hasFolder() || use.pages >= minLocale && 10*use.pages >= total
+			// The folder of the largest language is a sign that the site has others.
+			isLocale = s.locales == nil || use.isOffered || use.hasFolder() || 10*use.pages >= total &&
+				(use.pages >= minLocale || use.pages > 1 && uses[normal(s.locales[0].Lang)].hasFolder())
 		}
 		if !isLocale {
 			s.folded[tag] = s.locales[max(kin, 0)].Lang

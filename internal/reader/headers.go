@@ -47,7 +47,10 @@ func NoIndex(header http.Header) bool {
 		applies := true
 		for rule := range strings.SplitSeq(strings.ToLower(line), ",") {
 			// "googlebot: noindex" names an agent; "max-snippet: 20" is a rule with a value.
-			if name, rest, ok := strings.Cut(rule, ":"); ok && !strings.Contains(name, "max-") && !strings.Contains(name, "unavailable") {
+			if name, rest, ok := strings.Cut(rule, ":"); ok {
+				if strings.Contains(name, "max-") || strings.Contains(name, "unavailable") {
+					continue
+				}
 				name = strings.TrimSpace(name)
 				applies, rule = name == fetch.Agent || name == "*", rest
 			}

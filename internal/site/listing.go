@@ -96,7 +96,7 @@ func (s *Site) confirmOne(e *entrance, path string) {
 	case e.forbids(path) != "":
 		s.catalog.remove(path)
 	default:
-		s.examine(s.ctx, e, path, keepOrder, false)
+		_, _ = s.examine(s.ctx, e, path, keepOrder, false) // the catalog has the outcome
 	}
 }
 

@@ -45,7 +45,7 @@ func provider(t *testing.T, timeout time.Duration, hosts ...string) *Provider {
 func reply(status int, body string) http.HandlerFunc {
 	return func(w http.ResponseWriter, _ *http.Request) {
 		w.WriteHeader(status)
-		io.WriteString(w, body)
+		_, _ = io.WriteString(w, body)
 	}
 }
 
@@ -76,7 +76,7 @@ func TestSearch(t *testing.T) {
 		if got != "<nil> POST /1/indexes/my%20docs%2Fv1/query APP1 "+key || sent.Query != `"a&b --save` || *sent.AdvancedSyntax {
 			t.Errorf("the request was %s with %+v", got, sent)
 		}
-		io.WriteString(w, records)
+		_, _ = io.WriteString(w, records)
 	}))
 	got, err := p.Search(t.Context(), search.Query{Text: `"a&b --save`, Limit: 4})
 	want := []search.Group{
