@@ -75,7 +75,11 @@ func typeAfter(contentType string, page []byte, edits []edit) string {
 		strings.Contains(strings.ToLower(contentType), "charset") {
 		return contentType
 	}
-	charset, end := declaredCharset(page[:min(len(page), charsetWindow)])
+	window := page[:min(len(page), charsetWindow)]
+	if !bytes.Contains(bytes.ToLower(window[edits[0].from:]), []byte("charset")) { // as on most pages
+		return contentType
+	}
+	charset, end := declaredCharset(window)
 	moved := end
 	for _, e := range edits {
 		if e.from < end {

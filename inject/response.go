@@ -124,6 +124,9 @@ func (res *response) hold(s state) {
 	if res.held == nil {
 		res.held = getBuffer()
 	}
+	if s == holding && res.length <= res.holdLimit() {
+		res.held.Grow(max(int(res.length)-res.held.Len(), 0))
+	}
 }
 
 // answer sends a page's header with no body.

@@ -38,7 +38,7 @@ func Negotiate(acceptEncoding []string) Coding {
 
 // NegotiateFast picks the accepted coding that costs the least time, for a body that is sent only once.
 func NegotiateFast(acceptEncoding []string) Coding {
-	return negotiate(acceptEncoding, [...]Coding{Gzip, Zstd, Brotli, Identity})
+	return negotiate(acceptEncoding, [...]Coding{Zstd, Gzip, Brotli, Identity})
 }
 
 // negotiate returns the offer that the client weighs highest, the earliest among equals.

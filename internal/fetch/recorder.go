@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // maxDiscard is how much of an unwanted body is read anyway: cutting a proxied response short closes the upstream
@@ -91,6 +93,15 @@ func (rec *recorder) Write(p []byte) (int, error) {
 		rec.Body = append(rec.Body, p...)
 	}
 	return len(p), nil
+}
+
+var chunks = sync.Pool{New: func() any { return new([32 << 10]byte) }}
+
+// ReadFrom spares each file a new buffer to be copied through.
+func (rec *recorder) ReadFrom(r io.Reader) (int64, error) {
+	chunk := chunks.Get().(*[32 << 10]byte)
+	defer chunks.Put(chunk)
+	return io.CopyBuffer(struct{ io.Writer }{rec}, r, chunk[:])
 }
 
 func (rec *recorder) fail(err error) {

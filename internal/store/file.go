@@ -3,18 +3,18 @@ package store
 import (
 	"bytes"
 	"encoding/binary"
-	"encoding/gob"
 	"errors"
 	"io"
 	"os"
 	"sync"
 
+	"github.com/fxamacker/cbor/v2"
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/page"
 )
 
-// A file is a header and four parts that can be read apart. Each is a gob value in a zstd frame with its checksum.
+// A file is a header and four parts that can be read apart. Each is a CBOR value in a zstd frame with its checksum.
 type header struct {
 	Layout, Conversion uint32
 	Source             [16]byte
@@ -32,17 +32,21 @@ const (
 )
 
 // layout changes with the header or with Entry.
-const layout = 1
+const layout = 2
 
 // maxPart keeps a garbled frame from claiming all memory.
 const maxPart = 256 << 20
 
 var errDamaged = errors.New("the file is damaged or of another format")
 
-// The options are constant and valid, so neither constructor fails.
+// The options are constant and valid, so no constructor fails.
 var (
+	// A route need not be valid UTF-8, and a page may have any number of links.
+	parser, _ = cbor.DecOptions{UTF8: cbor.UTF8DecodeInvalid, MaxArrayElements: maxPart, MaxNestedLevels: 2048}.DecMode()
+	buffers   = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
 	compressor = sync.OnceValue(func() *zstd.Encoder {
-		encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(1<<20))
+		encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(1<<18))
 		return encoder
 	})
 	decompressor = sync.OnceValue(func() *zstd.Decoder {
@@ -55,10 +59,11 @@ func encode(entry *Entry, p *page.Page) ([]byte, error) {
 	head := header{Layout: layout, Conversion: page.Format, Source: entry.Source}
 	headSize := binary.Size(head)
 	data := make([]byte, headSize, headSize+4096+len(p.Markdown)/2)
-	var plain bytes.Buffer
+	plain := buffers.Get().(*bytes.Buffer)
+	defer buffers.Put(plain)
 	for i, value := range [parts]any{entry, p.Links, p.Navigation, p.Content} {
 		plain.Reset()
-		if err := gob.NewEncoder(&plain).Encode(value); err != nil {
+		if err := cbor.MarshalToBuffer(value, plain); err != nil {
 			return nil, err
 		}
 		data = compressor().EncodeAll(plain.Bytes(), data)
@@ -92,9 +97,12 @@ func readPart(path string, which part, into any) (size int64, source [16]byte, e
 	if _, err := file.ReadAt(frame, headSize+start); err != nil {
 		return 0, source, err
 	}
-	plain, err := decompressor().DecodeAll(frame, nil)
+	buffer := buffers.Get().(*bytes.Buffer)
+	defer buffers.Put(buffer)
+	buffer.Reset()
+	plain, err := decompressor().DecodeAll(frame, buffer.AvailableBuffer())
 	if err != nil {
 		return 0, source, err
 	}
-	return size, head.Source, gob.NewDecoder(bytes.NewReader(plain)).Decode(into)
+	return size, head.Source, parser.Unmarshal(plain, into)
 }

@@ -3,6 +3,7 @@
 package store
 
 import (
+	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -113,16 +114,22 @@ func (s *Store) Put(entry *Entry, p *page.Page, limit int64) error {
 	if s.dir == "" {
 		return ErrNoFolder
 	}
+	// Callers read the entries meanwhile, so the slow part is done outside the lock.
+	var temporary string
 	data, err := encode(entry, p)
+	if err == nil {
+		temporary, err = s.writeTemporary(data)
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if err == nil && s.size-s.files[entry.Route].size+int64(len(data)) > limit {
 		err = ErrFull
 	}
 	if err == nil {
-		err = replaceFile(s.path(entry.Route), data)
+		err = os.Rename(temporary, s.path(entry.Route))
 	}
 	if err != nil {
+		_ = os.Remove(temporary) // Open deletes what stays
 		s.remove(entry.Route)
 		return err
 	}
@@ -140,20 +147,14 @@ func (s *Store) Update(entry *Entry, limit int64) error {
 	return s.Put(entry, &p, limit)
 }
 
-// replaceFile does not sync: a file that a crash leaves incomplete fails its checksum.
-func replaceFile(path string, data []byte) error {
-	temporary := path + ".new"
-	err := os.WriteFile(temporary, data, 0o600)
-	if errors.Is(err, fs.ErrNotExist) && os.MkdirAll(filepath.Dir(path), 0o700) == nil {
-		err = os.WriteFile(temporary, data, 0o600)
+// writeTemporary does not sync: a file that a crash leaves incomplete fails its checksum.
+func (s *Store) writeTemporary(data []byte) (path string, err error) {
+	path = filepath.Join(s.dir, "new-"+rand.Text())
+	err = os.WriteFile(path, data, 0o600)
+	if errors.Is(err, fs.ErrNotExist) && os.MkdirAll(s.dir, 0o700) == nil {
+		err = os.WriteFile(path, data, 0o600)
 	}
-	if err == nil {
-		err = os.Rename(temporary, path)
-	}
-	if err != nil {
-		_ = os.Remove(temporary)
-	}
-	return err
+	return path, err
 }
 
 // Retain deletes every page whose route keep rejects.
