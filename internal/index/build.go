@@ -3,6 +3,7 @@ package index
 import (
 	"bytes"
 	"encoding/gob"
+	"maps"
 	"path"
 
 	"github.com/zeebo/xxh3"
@@ -132,19 +133,16 @@ func (b *builder) analyseNew(token string) (terms []analysedTerm) {
 // encode returns the segment as it is saved.
 func (b *builder) encode() ([]byte, error) {
 	b.analysed = nil
-	var forms []string
-	for word := range b.words {
-		if stem := languages[b.Language].stem(word); stem != word {
-			forms = append(forms, formsOf(stem)+word)
-		}
+	stems, err := encodeStems(languages[b.Language], maps.Keys(b.words))
+	if err != nil {
+		return nil, err
 	}
+	b.StemsSize = len(stems)
 	var data bytes.Buffer
 	if err := gob.NewEncoder(&data).Encode(b.catalog); err != nil {
 		return nil, err
 	}
-	err := writeZap(&data, b.texts, b.words, forms)
+	data.Write(stems)
+	err = writeZap(&data, b.texts, b.words)
 	return data.Bytes(), err
 }
-
-// formsOf is the prefix of a stem's entries in fieldForms.
-func formsOf(stem string) string { return stem + "\x00" }

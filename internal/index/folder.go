@@ -15,7 +15,7 @@ import (
 )
 
 // format changes with the layout of a segment and with any rule that turns pages into terms.
-const format = 2
+const format = 3
 
 // A folder keeps one file per segment, named after its checksum. The empty folder keeps nothing.
 //

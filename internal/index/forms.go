@@ -31,14 +31,12 @@ func (s *searcher) inflect(c *concept, word string, weight float32) {
 			}
 			for _, src := range s.sources {
 				if src.language == l {
-					for _, entry := range src.forms.terms(formsOf(stem), nil) {
-						words = append(words, strings.TrimPrefix(entry, formsOf(stem)))
-					}
+					words = src.stems.forms(words, stem)
 				}
 			}
 		}
 		slices.Sort(words)
-		for _, w := range words {
+		for _, w := range slices.Compact(words) {
 			f := form{w, weight}
 			if w != word {
 				f.weight *= inflectedWeight

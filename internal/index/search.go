@@ -30,11 +30,11 @@ type searcher struct {
 type source struct {
 	*segment
 	mapping
-	number       int
-	visible      []bool // by slot
-	whole        bool   // all are visible
-	language     *language
-	words, forms dictionary
+	number   int
+	visible  []bool // by slot
+	whole    bool   // all are visible
+	language *language
+	words    dictionary
 }
 
 // A candidate is a passage that matches. It is numbered within its segment.
@@ -61,7 +61,7 @@ func newSearcher(snap *snapshot, e *edition) *searcher {
 		language := languages[segment.Language]
 		s.sources = append(s.sources, &source{
 			segment: segment, mapping: snap.mappings[i], number: i, visible: visible, whole: !slices.Contains(visible, false),
-			language: language, words: segment.zap.dictionary(fieldWords), forms: segment.zap.dictionary(fieldForms),
+			language: language, words: segment.zap.dictionary(),
 		})
 		if !slices.Contains(s.languages, language) {
 			s.languages = append(s.languages, language)

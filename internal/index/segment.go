@@ -4,23 +4,27 @@ import (
 	"bytes"
 	"encoding/gob"
 	"iter"
+
+	"github.com/blevesearch/vellum"
 )
 
 // A segment is an immutable batch of pages in one language: a zap file, and a catalog of what its numbers stand for.
 type segment struct {
 	catalog
-	zap  zapFile
-	name string
-	data []byte // as saved: the catalog, then the zap file
-	free func()
+	stems stemTable
+	zap   zapFile
+	name  string
+	data  []byte // as saved: the catalog, the stems, then the zap file
+	free  func()
 }
 
 type catalog struct {
-	Language string
-	Size     int // bytes of text
-	Pages    []storedPage
-	Passages []storedPassage
-	Links    []storedLink
+	Language  string
+	Size      int // bytes of text
+	StemsSize int
+	Pages     []storedPage
+	Passages  []storedPassage
+	Links     []storedLink
 }
 
 type storedPage struct {
@@ -104,8 +108,12 @@ func openSegment(name string, data []byte, free func()) (*segment, error) {
 	s := &segment{name: name, data: data, free: free}
 	r := bytes.NewReader(data)
 	err := gob.NewDecoder(r).Decode(&s.catalog)
+	rest := data[len(data)-r.Len():]
 	if err == nil {
-		s.zap, err = openZap(data[len(data)-r.Len():])
+		s.stems.FST, err = vellum.Load(rest[:s.StemsSize])
+	}
+	if err == nil {
+		s.zap, err = openZap(rest[s.StemsSize:])
 	}
 	if err != nil {
 		free()

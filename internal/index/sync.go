@@ -12,6 +12,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/page"
 )
@@ -19,7 +20,9 @@ import (
 const (
 	// segmentText is how much text fills a segment, which bounds the memory that a worker needs. Each page of the site adds
 	// segmentGrowth, because every segment slows every search a little.
-	segmentText, segmentGrowth = 2 << 20, 20
+	segmentText, segmentGrowth = 1 << 20, 6
+	// maxEncoding is how much text is encoded at once. That takes some thirty times its size in memory.
+	maxEncoding = 9 << 18
 	// maxWorkers bounds the memory of a Sync on a machine with many cores.
 	maxWorkers = 4
 	// maxPerTier is how many unfilled segments of about the same size are folded into one.
@@ -30,6 +33,15 @@ const (
 // and now and then for their neighbours in a segment that is being compacted. A page that fails to load is left out until
 // the next Sync. Searches go on meanwhile, and a cancelled Sync keeps what it has done.
 func (ix *Index) Sync(ctx context.Context, docs []Document, load func(route string) (page.Content, error)) error {
+	return ix.sync(ctx, docs, load, min(runtime.GOMAXPROCS(0), maxWorkers))
+}
+
+// SyncGently is Sync on one goroutine, for when other work needs the cores and the memory.
+func (ix *Index) SyncGently(ctx context.Context, docs []Document, load func(route string) (page.Content, error)) error {
+	return ix.sync(ctx, docs, load, 1)
+}
+
+func (ix *Index) sync(ctx context.Context, docs []Document, load func(string) (page.Content, error), workers int) error {
 	ix.writing.Lock()
 	defer ix.writing.Unlock()
 	if ix.current == nil {
@@ -48,7 +60,7 @@ func (ix *Index) Sync(ctx context.Context, docs []Document, load func(route stri
 			if len(ix.current.pages) == 0 {
 				ix.publish(newSnapshot(found)) // after a restart, what is stored can answer at once
 			}
-			err = ix.add(ctx, pending, segmentText+segmentGrowth*len(docs), load)
+			err = ix.add(ctx, pending, segmentText+segmentGrowth*len(docs), workers, load)
 			found, _ = locate(ix.segments, docs)
 		}
 		ix.publish(newSnapshot(found))
@@ -111,20 +123,21 @@ func untidy(pages []livePage) []Document {
 }
 
 // add indexes docs into new segments, each of one language.
-func (ix *Index) add(ctx context.Context, docs []Document, capacity int, load func(string) (page.Content, error)) error {
+func (ix *Index) add(ctx context.Context, docs []Document, capacity, parallel int, load func(string) (page.Content, error)) error {
 	byLanguage := map[string][]Document{}
 	for _, doc := range docs {
 		code := languageCode(doc.Lang)
 		byLanguage[code] = append(byLanguage[code], doc)
 	}
 	var adding sync.Mutex
+	encoding := semaphore.NewWeighted(maxEncoding)
 	finish := func(b *builder) error {
 		if len(b.Pages) == 0 {
 			return nil
 		}
-		// Encoding takes the most memory, so workers take turns at it.
-		adding.Lock()
-		defer adding.Unlock()
+		weight := int64(min(b.Size, maxEncoding))
+		_ = encoding.Acquire(context.WithoutCancel(ctx), weight) // a cancelled Sync keeps its work
+		defer encoding.Release(weight)
 		data, err := b.encode()
 		if err != nil {
 			return err
@@ -133,12 +146,14 @@ func (ix *Index) add(ctx context.Context, docs []Document, capacity int, load fu
 		if err != nil {
 			return err
 		}
+		adding.Lock()
+		defer adding.Unlock()
 		ix.segments = append(ix.segments, s)
 		return nil
 	}
 
 	var workers errgroup.Group
-	workers.SetLimit(min(runtime.GOMAXPROCS(0), maxWorkers))
+	workers.SetLimit(parallel)
 	for _, code := range slices.Sorted(maps.Keys(byLanguage)) {
 		docs := byLanguage[code]
 		queue := make(chan Document, len(docs))
@@ -148,7 +163,7 @@ func (ix *Index) add(ctx context.Context, docs []Document, capacity int, load fu
 			queue <- doc
 		}
 		close(queue)
-		for range min(1+len(docs)/64, runtime.GOMAXPROCS(0), maxWorkers) {
+		for range min(1+len(docs)/64, parallel) {
 			workers.Go(func() error {
 				b := newBuilder(code)
 				for doc := range queue {

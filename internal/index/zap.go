@@ -20,8 +20,6 @@ const (
 	fieldPassage = "passage"
 	// fieldWords has words as written, in lower case, so that a search can prefer the very form that was typed.
 	fieldWords = "words"
-	// fieldForms has stem, NUL, word for each word that is not its own stem.
-	fieldForms = "forms"
 )
 
 // Zap sizes its buffer by the bytes per document of the segment before, which after a tiny one can mean hundreds of megabytes.
@@ -67,7 +65,7 @@ func (f *zapField) Options() bleveapi.FieldIndexingOptions {
 }
 
 // writeZap appends a zap file to out.
-func writeZap(out *bytes.Buffer, passages [][]byte, words map[string]*occurrences, forms []string) error {
+func writeZap(out *bytes.Buffer, passages [][]byte, words map[string]*occurrences) error {
 	docs := make([]bleveapi.Document, 0, len(passages)+1)
 	for _, passage := range passages {
 		docs = append(docs, &zapDocument{fields: []zapField{{name: fieldPassage, stored: passage}}})
@@ -84,12 +82,7 @@ func writeZap(out *bytes.Buffer, passages [][]byte, words map[string]*occurrence
 		term.SetFrequency(len(term.Locations))
 		wordTerms[word] = term
 	}
-	formTerms, once := make(bleveapi.TokenFrequencies, len(forms)), new(bleveapi.TokenFreq)
-	once.SetFrequency(1)
-	for _, form := range forms {
-		formTerms[form] = once
-	}
-	docs = append(docs, &zapDocument{fields: []zapField{{name: fieldWords, terms: wordTerms}, {name: fieldForms, terms: formTerms}}})
+	docs = append(docs, &zapDocument{fields: []zapField{{name: fieldWords, terms: wordTerms}}})
 
 	built, size, err := new(zap.ZapPlugin).New(docs)
 	if err != nil {
@@ -140,12 +133,11 @@ func (z zapFile) passage(number int32) (p passage) {
 	return p
 }
 
-// A dictionary looks terms up in one field. It is not safe for concurrent use.
+// A dictionary looks words up. It is not safe for concurrent use.
 type dictionary struct{ *zap.Dictionary }
 
-// dictionary finds every field, since each segment has them all.
-func (z zapFile) dictionary(field string) dictionary {
-	return dictionary{must(z.Dictionary(field)).(*zap.Dictionary)}
+func (z zapFile) dictionary() dictionary {
+	return dictionary{must(z.Dictionary(fieldWords)).(*zap.Dictionary)}
 }
 
 // A lookup is the memory that one search reuses for the postings of each word.

@@ -30,7 +30,7 @@ func build(base string, navigation nav.Navigation, pages ...page.Summary) *outli
 		if p.Kind == "" {
 			p.Kind = page.Article
 		}
-		sources[i] = outline.Source{Summary: p, Order: i, Digest: digest}
+		sources[i] = outline.Source{Summary: &p, Order: i, Digest: digest}
 	}
 	return outline.Build(base, pages[0].Route, sources, func(string) nav.Navigation { return navigation })
 }

@@ -162,7 +162,7 @@ func (s *site) replaceSharedDescriptions() {
 			p.sharedDescription = p.Description
 		}
 		if i != s.home || p.sharedDescription == "" {
-			p.Description = ownDescription(&p.Summary)
+			p.revise(p.Version, ownDescription(p.Summary))
 		}
 	}
 }

@@ -35,7 +35,7 @@ func sources(site []doc) ([]Source, func(string) nav.Navigation) {
 		for _, h := range d.headings {
 			s.TOC = append(s.TOC, page.Heading{Text: h})
 		}
-		pages, navigations[d.route] = append(pages, Source{Summary: s, Order: i}), d.Navigation
+		pages, navigations[d.route] = append(pages, Source{Summary: &s, Order: i}), d.Navigation
 	}
 	return pages, func(route string) nav.Navigation { return navigations[route] }
 }

@@ -143,7 +143,7 @@ func BenchmarkBuild(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			pages, number := make([]Source, size), map[string]int{}
 			for i := range pages {
-				pages[i] = Source{page.Summary{Route: path(i), Title: fmt.Sprint("Page ", i), Lang: "en", Kind: page.Article, Fingerprint: uint64(i + 1)}, i, navigation(i).Digest()}
+				pages[i] = Source{&page.Summary{Route: path(i), Title: fmt.Sprint("Page ", i), Lang: "en", Kind: page.Article, Fingerprint: uint64(i + 1)}, i, navigation(i).Digest()}
 				number[path(i)] = i
 			}
 			var o *Outline

@@ -13,7 +13,7 @@ import (
 
 // Source is an HTML page that the crawler saw and may use.
 type Source struct {
-	page.Summary
+	*page.Summary
 	// Order is the page's position in breadth-first order of discovery.
 	Order int
 	// Digest is that of the page's navigation. With it, Build reads each distinct navigation once; without, every page's.
@@ -65,6 +65,14 @@ type source struct {
 	// sharedDescription is the one that the page gave, if it was replaced because many pages give it.
 	sharedDescription string
 	previous, next    id
+}
+
+// revise gives p another version and description. Its summary is shared with the caller, so it is copied first.
+func (p *source) revise(version, description string) {
+	if p.Version != version || p.Description != description {
+		p.Summary = new(*p.Summary)
+		p.Version, p.Description = version, description
+	}
 }
 
 // Build returns the outline of the site under base, whose home page is at the route home. The same pages, in whatever
@@ -143,7 +151,7 @@ func (o *Outline) summary(i id) *page.Summary {
 	if i == none || o.hidden[i] {
 		return nil
 	}
-	return &o.sources[i].Summary
+	return o.sources[i].Summary
 }
 
 // Base returns the path that the site lies under, with a slash at its end.

@@ -36,7 +36,7 @@ func (s *site) settleVersions() {
 	for i := range s.sources {
 		p := &s.sources[i]
 		if !isReal {
-			p.Version = ""
+			p.revise("", p.Description)
 		}
 		if p.Version != "" || !isReadable(p.Kind) {
 			continue
@@ -44,7 +44,7 @@ func (s *site) settleVersions() {
 		parent, name, _ := s.splitAtVersion(p.Route)
 		switch {
 		case isReal && name != "" && declared[name] > 1:
-			p.Version = name
+			p.revise(name, p.Description)
 		case name != "" && folders[parent+name+"/"]:
 			inferred = append(inferred, placed{p, parent, name})
 		default:
@@ -59,7 +59,7 @@ func (s *site) settleVersions() {
 	// Folders of release notes look like versions, but are a small part of their site.
 	if len(declared) > 1 && isReal || 2*len(inferred) > readable {
 		for _, p := range inferred {
-			if p.Version = p.version; len(declared) == 1 || !isReal {
+			if p.revise(p.version, p.Description); len(declared) == 1 || !isReal {
 				p.source.family = p.family
 			}
 		}

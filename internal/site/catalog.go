@@ -87,12 +87,27 @@ func (c *catalog) touch() {
 	c.changed = true
 }
 
+func (r record) isConfirmedPage() bool {
+	return r.confirmedAs != nobody && r.entry.FileType == "" && r.entry.Kind != page.Redirect
+}
+
+func (c *catalog) countPages() (n int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, r := range c.records {
+		if r.isConfirmedPage() {
+			n++
+		}
+	}
+	return n
+}
+
 // pagesInOrder returns the routes of the confirmed pages, as the crawler found them.
 func (c *catalog) pagesInOrder() (paths []string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for path, r := range c.records {
-		if r.confirmedAs != nobody && r.entry.FileType == "" && r.entry.Kind != page.Redirect {
+		if r.isConfirmedPage() {
 			paths = append(paths, path)
 		}
 	}
@@ -142,7 +157,7 @@ func (c *catalog) sources(completeAs identity) ([]outline.Source, map[string]*st
 			continue
 		}
 		if entries[path] = r.entry; r.entry.FileType == "" {
-			sources = append(sources, outline.Source{Summary: r.entry.Summary, Order: r.order, Digest: r.entry.Digest})
+			sources = append(sources, outline.Source{Summary: &r.entry.Summary, Order: r.order, Digest: r.entry.Digest})
 		}
 	}
 	slices.SortFunc(sources, func(a, b outline.Source) int { return strings.Compare(a.Route, b.Route) })

@@ -47,6 +47,10 @@ func (s *Site) complete(ctx context.Context, e *entrance) error {
 		if snap, err = s.build(ctx, e, e.identity); err != nil {
 			return err
 		}
+		// Indexing may take long. Until it ends this is the best draft, and an older one need not stay in memory.
+		draft := *snap
+		draft.completeAs = nobody
+		s.catalog.publish(&draft)
 	}
 	if err := s.syncIndex(ctx, e, snap); ctx.Err() != nil {
 		return ctx.Err()
@@ -120,7 +124,11 @@ func (s *Site) syncIndex(ctx context.Context, e *entrance, snap *snapshot) error
 		}
 		documents = append(documents, document)
 	}
-	err = ix.Sync(ctx, documents, func(path string) (page.Content, error) {
+	sync := ix.Sync
+	if snap.completeAs == nobody { // the crawl is still running
+		sync = ix.SyncGently
+	}
+	err = sync(ctx, documents, func(path string) (page.Content, error) {
 		entry := snap.entries[path]
 		if entry == nil {
 			return page.Content{}, os.ErrNotExist
@@ -129,7 +137,7 @@ func (s *Site) syncIndex(ctx context.Context, e *entrance, snap *snapshot) error
 		return s.content(ctx, e, entry)
 	})
 	if err == nil {
-		s.indexed.Store(snap)
+		s.indexed.Store(&snapshot{entries: snap.entries, serial: snap.serial, completeAs: snap.completeAs})
 	}
 	return err
 }

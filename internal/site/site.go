@@ -47,7 +47,7 @@ type Site struct {
 	entrance       atomic.Pointer[entrance]
 	confirming     singleflight.Group
 	drafting       sync.Mutex
-	// indexed is the snapshot that the search index last caught up with. Changing it takes indexing.
+	// indexed is the snapshot that the search index last caught up with, without its outline. Changing it takes indexing.
 	indexed  atomic.Pointer[snapshot]
 	indexing sync.Mutex
 	priming  sync.Once

@@ -140,7 +140,7 @@ func (s *Site) progress() (State, int) {
 	if snap, _ := s.catalog.last(); snap != nil && snap.completeAs != nobody {
 		return Ready, snap.outline.Len()
 	}
-	return Building, len(s.catalog.pagesInOrder())
+	return Building, s.catalog.countPages()
 }
 
 // Status describes the site.
@@ -157,9 +157,9 @@ func (s *Site) Status() Status {
 	for _, path := range slices.Sorted(maps.Keys(skips)) {
 		status.Skipped = append(status.Skipped, Skip{path, skips[path]})
 	}
-	s.cache.pages()
+	status.CacheBytes = s.cache.pages().Size()
 	status.CacheDir = s.cache.dir
-	_ = filepath.Walk(s.cache.dir, func(_ string, info fs.FileInfo, err error) error {
+	_ = filepath.Walk(s.cache.indexDir(), func(_ string, info fs.FileInfo, err error) error {
 		if err == nil && !info.IsDir() {
 			status.CacheBytes += info.Size()
 		}
