@@ -54,6 +54,9 @@ func (l *lab) start(dir, program string, args ...string) (*process, error) {
 	p := &process{cmd: exec.Command(program, args...), started: time.Now(), exited: make(chan struct{})}
 	p.cmd.Dir, p.cmd.Stdout, p.cmd.Stderr = dir, log, log
 	p.cmd.Env = append(os.Environ(), "HOME="+dir, "XDG_DATA_HOME="+dir, "XDG_CONFIG_HOME="+dir)
+	if l.row == "scale" {
+		p.cmd.Env = append(p.cmd.Env, "GODEBUG=gctrace=1")
+	}
 	if err := p.cmd.Start(); err != nil {
 		return nil, err
 	}
@@ -99,7 +102,7 @@ func (l *lab) await(p *process, done func() bool) error {
 		case <-l.ctx.Done():
 			return l.ctx.Err()
 		// Polling takes time from what is being timed, so it keeps to a precision of two percent.
-		case <-time.After(min(max(time.Since(p.started)/50, 2*time.Millisecond), 50*time.Millisecond)):
+		case <-time.After(min(max(time.Since(p.started)/50, 2*time.Millisecond), time.Second)):
 		}
 	}
 	return nil

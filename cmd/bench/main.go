@@ -1,6 +1,7 @@
 // Command bench measures caddy-webmcp against its peers on a site folder. Run it from the repository:
 //
 //	go run ./cmd/bench [-rows validators,cold] FOLDER...
+//	go run ./cmd/bench -scale 5000
 //
 // It starts every contender on loopback, checks their answers, alternates them for some rounds and prints medians.
 // It needs nginx (with sub_filter), wrk and, for the cold row, npm or a Pagefind binary.
@@ -46,6 +47,7 @@ type options struct {
 	caddy       string
 	pagefind    string
 	profiles    string
+	scale       int
 }
 
 func main() {
@@ -61,10 +63,14 @@ func main() {
 	flag.StringVar(&o.caddy, "caddy", "", "a Caddy `binary` with webmcp (default: build ./cmd/caddy)")
 	flag.StringVar(&o.pagefind, "pagefind", "", "a Pagefind `binary` (default: install "+pagefindPackage+" from npm)")
 	flag.StringVar(&o.profiles, "profiles", "", "a `folder` for Caddy's CPU profile under each page load, taken in an extra round")
+	flag.IntVar(&o.scale, "scale", 0, "also compare a generated site of this many `pages` with one ten times as large")
 	limit := flag.Duration("limit", 30*time.Minute, "give up after this long")
 	flag.Parse()
 	o.rows = strings.Split(*selected, ",")
-	if flag.NArg() == 0 || o.rounds < 1 || o.duration < time.Second ||
+	if flag.NArg() == 0 {
+		o.rows = nil
+	}
+	if flag.NArg() == 0 && o.scale <= 0 || o.rounds < 1 || o.duration < time.Second ||
 		slices.ContainsFunc(o.rows, func(name string) bool { return !slices.Contains(names, name) }) {
 		fmt.Fprintln(os.Stderr, "usage: bench [options] FOLDER...")
 		flag.PrintDefaults()
@@ -112,6 +118,11 @@ func run(o options, limit time.Duration, folders []string) (failures error) {
 				return failures
 			}
 		}
+	}
+	if o.scale > 0 {
+		l := &lab{options: o, ctx: ctx, dir: dir, row: "scale"}
+		defer l.close()
+		failures = errors.Join(failures, l.compareSizes())
 	}
 	return failures
 }

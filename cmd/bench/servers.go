@@ -34,7 +34,7 @@ func (l *lab) nginx(workers, shared, server string) (string, error) {
 	dir, err := l.folder("nginx.conf", fmt.Sprintf(`%s daemon off; pid pid; error_log stderr; worker_processes %s;
 		events {}
 		http {
-			access_log off; sendfile on; tcp_nopush on; keepalive_requests 1000000; types { text/html html; }
+			access_log off; sendfile on; keepalive_requests 1000000; types { text/html html; }
 			client_body_temp_path temp; proxy_temp_path temp; fastcgi_temp_path temp; uwsgi_temp_path temp; scgi_temp_path temp;
 			%s
 			server { listen %s; %s }
@@ -111,10 +111,11 @@ func fileServer(root string) string {
 }
 
 type status struct {
-	State    string
-	Pages    int
-	Crawling bool
-	Problem  string
+	State      string
+	Pages      int
+	Crawling   bool
+	Problem    string
+	CacheBytes float64 `json:"cache_bytes"`
 }
 
 func (l *lab) status(c *caddy) (s status) {
