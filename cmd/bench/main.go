@@ -31,6 +31,7 @@ var rows = []row{
 	{"validators", func(l *lab) error { return l.pages(withValidators, "Pages, origin sends validators") }},
 	{"plain", func(l *lab) error { return l.pages(withoutValidators, "Pages, origin sends none") }},
 	{"nonce", func(l *lab) error { return l.pages(withNonce, "Pages that differ every time") }},
+	{"caddy", (*lab).caddyAlone},
 	{"assets", (*lab).assets},
 	{"twins", (*lab).twins},
 	{"cold", (*lab).cold},

@@ -86,6 +86,40 @@ func (l *lab) pages(behaviour, work string) error {
 	return l.profile(c, paths)
 }
 
+// caddyAlone shows what a Caddy site gains, and how fast Caddy's proxy is with no body to send: no page can be faster.
+func (l *lab) caddyAlone() error {
+	origin, err := l.origin(withValidators)
+	if err != nil {
+		return err
+	}
+	with, err := l.readyCaddy("reverse_proxy " + origin)
+	if err != nil {
+		return err
+	}
+	without, err := l.caddy("encode zstd gzip\nreverse_proxy " + origin)
+	if err != nil {
+		return err
+	}
+	paths := l.site.sample()
+	if err := l.checkPages(with.address, paths, true); err != nil {
+		return err
+	}
+	for _, other := range []struct {
+		name   string
+		header []string
+	}{
+		{"Caddy with encode", pageRequest},
+		{"Caddy relaying bare 304s", append([]string{"If-None-Match: *"}, pageRequest...)},
+	} {
+		p, err := l.race(contender{with.address, paths, pageRequest}, contender{without.address, paths, other.header})
+		if err != nil {
+			return err
+		}
+		p.print("Pages, origin sends validators", other.name, "%.0f/s", rate, share)
+	}
+	return nil
+}
+
 func (l *lab) assets() error {
 	if len(l.site.assets) > 0 {
 		if err := l.files("Images, scripts, styles", l.site); err != nil {
