@@ -26,7 +26,7 @@ func Read(doc *html.Node, pageURL *url.URL) Navigation {
 	r.walk(doc, place{})
 	n := Navigation{Previous: r.previous.route, Next: r.next.route, Up: r.up.route, Contents: r.contents()}
 	n.Menu, n.Sidebar = r.trees()
-	n.SiteTitle = cmp.Or(r.metas["og:site_name"], r.homeTitle, titleSuffix(r.title), r.metas["application-name"])
+	n.SiteTitle = cmp.Or(r.metas["og:site_name"], r.homeTitle, r.titlePrefix(), titleSuffix(r.title), r.metas["application-name"])
 	n.Languages, n.Versions, n.Version = r.languages, r.versions, r.pageVersion()
 	return n
 }
@@ -44,6 +44,8 @@ type reader struct {
 	versions           []string
 	version            string
 
+	// menuBar is the first <nav> at the top of the page.
+	menuBar *html.Node
 	regions []region
 	listed  []listing
 	// heading is the last one passed; entryOpen holds from the start of a list entry to its first word.
@@ -96,6 +98,13 @@ func (r *reader) element(e *html.Node, at place) subtree {
 		r.metas[strings.ToLower(cmp.Or(attr(e, "name"), attr(e, "property")))] = squeeze(attr(e, "content"))
 	case atom.Link, atom.A:
 		return r.link(e, at)
+	case atom.Nav:
+		if r.repeatsMenu(e) {
+			return subtree{}
+		}
+		if r.menuBar == nil && at.within&(bar|side) == bar {
+			r.menuBar = e
+		}
 	case atom.Ul, atom.Ol, atom.Dl:
 		at.listDepth++
 	case atom.Li, atom.Dt, atom.Tr:
@@ -241,6 +250,14 @@ func (r *reader) offer(best *neighbour, address string, strength evidence) {
 }
 
 func (r *reader) isSelf(path string) bool { return route.Key(path) == r.key }
+
+// titlePrefix returns the site's name from "Site: Page". On most sites, such a title is the page's alone.
+func (r *reader) titlePrefix() string {
+	if site, _, found := strings.Cut(r.title, ": "); found && strings.HasPrefix(r.metas["generator"], "Doxygen") {
+		return site
+	}
+	return ""
+}
 
 // titleSuffix returns the part of a <title> that usually names the site: "Page | Site", "Page (Site)".
 func titleSuffix(title string) string {

@@ -38,6 +38,11 @@ func (r *reader) addRegion(outer region, first int) {
 	r.regions = append(r.regions, outer)
 }
 
+// repeatsMenu reports whether e is the copy of the menu that a theme keeps in its sidebar for narrow screens.
+func (r *reader) repeatsMenu(e *html.Node) bool {
+	return r.menuBar != nil && e != r.menuBar && arePeers(e, r.menuBar) && r.text(e) == r.text(r.menuBar)
+}
+
 // longMenu is the most entries that a flat, unnamed list of links may have and still be taken for a menu bar.
 const longMenu = 8
 

@@ -5,8 +5,11 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/net/html"
+	"golang.org/x/text/language"
+	"golang.org/x/text/language/display"
 )
 
 // maxChoices bounds a switcher.
@@ -34,6 +37,9 @@ func versionIn(label string) string {
 // takeSwitcher notes b's entries if they are a choice of languages or versions, which belongs in no tree.
 func (t treeReader) takeSwitcher(b block, own traits) bool {
 	entries := b.entries
+	if t.namesLanguages(b) {
+		own |= languages
+	}
 	if own&(languages|versions) != 0 && len(entries) == 1 && entries[0].entries != nil {
 		entries = append([]entry{{text: entries[0].text}}, entries[0].entries...) // The label is the current choice.
 	}
@@ -43,6 +49,31 @@ func (t treeReader) takeSwitcher(b block, own traits) bool {
 	}
 	return t.takeLanguages(entries, own) || t.takeVersions(entries, own)
 }
+
+// namesLanguages recognises a switcher that no markup names: "English" opens a list that begins with "Deutsch", or a
+// list in the menu has nothing else.
+func (t treeReader) namesLanguages(b block) bool {
+	areLanguages := func(entries ...entry) bool {
+		return !slices.ContainsFunc(entries, func(e entry) bool {
+			first, _, _ := strings.Cut(e.text, " ")
+			return !nativeNames()[strings.ToLower(first)]
+		})
+	}
+	if len(b.entries) != 1 {
+		return t.isBar && b.isList && len(b.entries) > 1 && areLanguages(b.entries...)
+	}
+	e := b.entries[0]
+	return e.traits&toggle != 0 && e.link == "" && len(e.entries) > 0 && areLanguages(e, e.entries[0])
+}
+
+// nativeNames holds what each language calls itself, in lower case.
+var nativeNames = sync.OnceValue(func() map[string]bool {
+	names := map[string]bool{}
+	for _, tag := range append(display.Supported.Tags(), language.SimplifiedChinese, language.TraditionalChinese) {
+		names[strings.ToLower(display.Self.Name(tag))] = true
+	}
+	return names
+})
 
 func (t treeReader) takeLanguages(entries []entry, own traits) bool {
 	tags := map[string]bool{}

@@ -172,6 +172,28 @@ var themes = []struct {
 	{"release notes in a sidebar are no versions", "/news/2.0", `<aside><ul><li><a href=/news/2.0>2.0</a><li><a href=/news/1.0>1.0</a></ul></aside><h1>2.0</h1>`,
 		shown{Sidebar: "2.0=/news/2.0 1.0=/news/1.0"}},
 
+	{"VuePress repeats its menu in the sidebar", "/a.html", `<header class=vp-navbar><span><a href=/>Kit</a></span><div><nav class="vp-navbar-items vp-hide-mobile">
+<div><a href=/b.html>Guide</a></div><div><button>Languages</button><ul><li><a href=/a.html>English</a><li><a href=/zh/a.html>简体中文</a></ul></div></nav></div></header>
+<aside class=vp-sidebar><nav class=vp-navbar-items>
+<div><a href=/b.html>Guide</a></div><div><button>Languages</button><ul><li><a href=/a.html>English</a><li><a href=/zh/a.html>简体中文</a></ul></div></nav>
+<ul><li><a href=/a.html>A</a><li><a href=/b.html>B</a></ul></aside><main><h1>A</h1></main>`,
+		shown{Languages: ":English:/a.html :简体中文:/zh/a.html", Menu: "Guide=/b.html", Sidebar: "A=/a.html B=/b.html"}},
+
+	{"Docsy's switcher has no name", "/a/", `<aside><nav><div class=dropdown><a class=dropdown-toggle href="#">English</a>
+<div class=dropdown-menu><a href=/de/a/>Deutsch</a></div></div><ul><li><a href=/a/>A</a><li><a href=/english/>English</a></ul></nav></aside>`,
+		shown{Languages: ":Deutsch:/de/a/", Sidebar: "A=/a/ English=/english/"}},
+
+	{"Hextra has a tree for each width", "/d/a/", `<aside><ul class=hx:md:hidden><li><a href=/d/>Docs</a><ul><li><a href=/d/a/>A</a>
+<li><span>More</span><ul><li><a href=/d/b/>B</a></ul></ul></ul>
+<ul class=hx:max-md:hidden><li><a href=/d/a/>A</a><li><span>More</span><ul><li><a href=/d/b/>B</a></ul><li><a href=/d/a/>Start</a></ul></aside>`,
+		shown{Sidebar: "Docs=/d/{A=/d/a/ More{B=/d/b/}} Start=/d/a/"}},
+
+	{"PyData", "/g/a.html", `<div class=bd-sidebar><div class=sidebar-header-items><nav><ul><li><a href=index.html>Guide</a><li><a href=../x.html>X</a>
+<li><a href=../y.html>Y</a></ul></nav></div><nav><ul><li class=current><a href="#">A</a><li><a href=b.html>B</a></ul></nav></div>`,
+		shown{Sidebar: "A=/g/a.html B=/g/b.html"}},
+
+	{"Doxygen", "/files.html", `<meta name=generator content="Doxygen 1.9.4"><title>Kit: File List</title>`, shown{Site: "Kit"}},
+
 	{"written by hand", "/b.htm", `<BODY><DIV ID="Menu"><A HREF="index.htm">Home</A> | <A HREF="faq.htm">FAQ</A> | <A HREF="javascript:go()">Go</A></DIV>
 <TABLE><TR><TD CLASS="Sidebar"><H3>Basics</H3><A HREF=" a.htm ">A
   page</A><BR><A HREF="b.htm">B</A><BR><H3>More</H3><A HREF="100%25.htm">All</A>

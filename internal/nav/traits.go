@@ -50,18 +50,21 @@ var commonWords = map[string]traits{
 
 // generatorClasses holds all that is particular to a generator. An entry replaces what the class's words say.
 var generatorClasses = map[string]traits{
-	"sphinxsidebar":  side,            // Sphinx
-	"related":        clutter,         // Sphinx
-	"relations":      clutter,         // Sphinx Alabaster
-	"topless":        clutter,         // Sphinx: previous and next topic
-	"md-tabs":        bar,             // Material for MkDocs
-	"md-nav__title":  clutter,         // Material for MkDocs repeats each group's label
-	"md-source":      clutter,         // Material for MkDocs
-	"VPMenu":         nested,          // VitePress
-	"navpath":        trail | clutter, // Doxygen
-	"tablist":        bar,             // Doxygen
-	"sidebar-elems":  clutter,         // rustdoc lists the page's own members
-	"td-sidebar-toc": clutter,         // Docsy
+	"sphinxsidebar":        side,            // Sphinx
+	"related":              clutter,         // Sphinx
+	"relations":            clutter,         // Sphinx Alabaster
+	"topless":              clutter,         // Sphinx: previous and next topic
+	"md-tabs":              bar,             // Material for MkDocs
+	"md-nav__title":        clutter,         // Material for MkDocs repeats each group's label
+	"md-source":            clutter,         // Material for MkDocs
+	"VPMenu":               nested,          // VitePress
+	"navpath":              trail | clutter, // Doxygen
+	"tablist":              bar,             // Doxygen
+	"sidebar-elems":        clutter,         // rustdoc lists the page's own members
+	"td-sidebar-toc":       clutter,         // Docsy
+	"sidebar-header-items": clutter,         // PyData repeats its menu for narrow screens
+	"book-header":          clutter,         // GitBook
+	"gitbook-link":         clutter,         // GitBook
 }
 
 var roles = map[string]traits{

@@ -53,10 +53,16 @@ func (r *reader) tree(region *html.Node, isBar bool) []Item {
 			entries = append(entries, e)
 		}
 	}
-	if isBar && len(entries) == 1 && entries[0].link == "" && entries[0].traits&toggle == 0 {
-		entries = entries[0].entries // the site's name before its menu
+	if isBar && len(entries) == 1 && r.isSiteName(entries[0]) {
+		entries = entries[0].entries
 	}
-	return items(entries, map[string]bool{})
+	return items(entries, map[string]string{}, !isBar)
+}
+
+// isSiteName reports whether the one entry of a bar is the site's name, which the menu only seems to lie under.
+func (r *reader) isSiteName(e entry) bool {
+	leadsHome := e.entries != nil && strings.HasSuffix(e.route, "/") && strings.HasPrefix(r.route, e.route)
+	return e.traits&toggle == 0 && (e.link == "" || leadsHome)
 }
 
 // isCaption reports whether text names a whole tree rather than a part of it.
@@ -69,16 +75,20 @@ func isCaption(text string) bool {
 	return false
 }
 
-// items drops labels that head nothing, and links to the sections of pages that are already there.
-func items(entries []entry, seen map[string]bool) (result []Item) {
+// items drops labels that head nothing, and links to the sections of pages that are already there. At the top of a
+// sidebar it drops repeated entries too, since themes keep a second tree for narrow screens. seen holds texts by route.
+func items(entries []entry, seen map[string]string, atTop bool) (result []Item) {
 	for _, e := range entries {
 		if e.isBare && holdsPage(e.entries, route.Key(e.route)) {
 			e.route, e.link = "", ""
 		}
-		isSection := e.route != "" && seen[e.route] && strings.Contains(e.link, "#")
-		seen[e.route] = true
-		switch below := items(e.entries, seen); {
-		case isSection, e.traits&option != 0:
+		text, isSeen := seen[e.route]
+		isRepeat := e.route != "" && isSeen && (strings.Contains(e.link, "#") || atTop && text == e.text)
+		if !isSeen {
+			seen[e.route] = e.text
+		}
+		switch below := items(e.entries, seen, atTop && (isRepeat || e.link == "" && repeatsOnly(e.entries, seen))); {
+		case isRepeat, e.traits&option != 0:
 			result = append(result, below...)
 		case e.link != "" || below != nil:
 			result = append(result, Item{e.text, e.link, below})
@@ -87,9 +97,16 @@ func items(entries []entry, seen map[string]bool) (result []Item) {
 	return result
 }
 
+// repeatsOnly reports whether every page that entries lead to has been seen.
+func repeatsOnly(entries []entry, seen map[string]string) bool {
+	return !slices.ContainsFunc(entries, func(e entry) bool {
+		return e.route != "" && seen[e.route] != e.text || !repeatsOnly(e.entries, seen)
+	})
+}
+
 func (t treeReader) block(e *html.Node, parent traits) block {
 	own := t.traits(e)
-	if isSilent(e) || own&clutter != 0 || t.isBar && own&side != 0 {
+	if isSilent(e) || own&clutter != 0 || t.isBar && own&side != 0 || t.repeatsMenu(e) {
 		return block{}
 	}
 	if e.DataAtom == atom.Option || e.DataAtom == atom.A && slices.ContainsFunc(e.Attr, isHref) {

@@ -89,6 +89,15 @@ func (a *arranger) graftSidebars() {
 		}
 	}
 	graftOnce(a.tree, a.sidebarOf[a.front])
+	// Where the menu is the tree's top level, each sidebar holds what lies under one of its pages.
+	for _, sidebar := range a.sidebars {
+		if top := a.menuPageAbove(sidebar); top != none && a.sidebarOf[a.front] == nil {
+			if a.nodes[top] == nil {
+				a.graft(a.tree, a.menu.children)
+			}
+			graftOnce(a.nodes[top], sidebar)
+		}
+	}
 	if len(a.sidebars) > 1 {
 		a.menu.walk(func(entry *node) {
 			if sidebar := a.sidebarOf[entry.page]; sidebar != nil && !grafted[sidebar] {
@@ -113,6 +122,22 @@ func (a *arranger) graftSidebars() {
 	if len(a.sidebars) == 0 && slices.ContainsFunc(a.menu.children, func(n *node) bool { return n.children != nil }) {
 		a.graft(a.tree, a.menu.children)
 	}
+}
+
+// menuPageAbove returns the page that a sidebar's first page leads up to, if the menu has it and the sidebar does not.
+func (a *arranger) menuPageAbove(sidebar *node) id {
+	first := sidebar
+	for first.page == none && len(first.children) > 0 {
+		first = first.children[0]
+	}
+	if first.page == none {
+		return none
+	}
+	up := a.resolve(a.sources[first.page].Digest.Up)
+	if !a.has(up) || up == a.front || !a.menu.leadsTo(up) || sidebar.leadsTo(up) {
+		return none
+	}
+	return up
 }
 
 func (n *node) leadsTo(i id) (found bool) {

@@ -201,3 +201,13 @@ func TestEmptySite(t *testing.T) {
 		t.Errorf("got %s, %v", everything(o, nil), err)
 	}
 }
+
+func TestSidebarGoesUnderItsMenuPage(t *testing.T) {
+	menu := nav.Navigation{Menu: tree("/install /guide/ /faq")}
+	inGuide := nav.Navigation{Menu: menu.Menu, Sidebar: tree("/guide/b /guide/a"), Up: "/guide/"}
+	o := build(doc{route: "/", Navigation: menu}, doc{route: "/faq", Navigation: menu}, doc{route: "/guide/", Navigation: menu},
+		doc{route: "/install", Navigation: menu}, doc{route: "/guide/a", Navigation: inGuide}, doc{route: "/guide/b", Navigation: inGuide})
+	if got, want := showBranches(o.Tree(o.Editions()[0])), "/ /install /guide/{/guide/b /guide/a} /faq"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}

@@ -39,6 +39,8 @@ func TestKind(t *testing.T) {
 		{"sign-in form in the header", "/a", `<header>` + password + `</header><h1>Soon</h1>`, Article, ""},
 		{"search page", "/search.html", `<h1>Search</h1><form><input name="q"></form><div id="results"></div>`, Search, ""},
 		{"about search", "/search", `<nav><input type="search"></nav><h1>Search</h1><p>Press the slash key.`, Article, ""},
+		{"no tags", "/tags/", `<h1>Tags</h1>`, Taxonomy, ""},
+		{"about tags", "/tags/", `<h1>Tags</h1><p>Label a job.`, Article, ""},
 		{"print page", "/print.html", strings.Repeat(`<h1><a href="#c">Chapter</a></h1>`+prose, 3), Print, ""},
 		{"about print", "/print.html", `<h1>print</h1>` + prose, Article, ""},
 		{"shell", "/a", `<title>App</title><noscript>Enable it.</noscript><div id="app">Loading…</div><script src="a.js"></script>`, Shell, ""},
@@ -59,6 +61,11 @@ func TestTitle(t *testing.T) {
 		{`<title>Setup</title><div class="big">Setup</div><p>Text.</p>`, "# Setup\n\nText.\n"},
 		{`<title>ls</title><h1>NAME</h1><h2>Short</h2><h1>USAGE</h1>`, "# ls\n\n## NAME\n\n### Short\n\n## USAGE\n"},
 		{`<title>Manual - setup(1)</title><p>Text.</p>`, "# Manual - setup(1)\n\nText.\n"},
+		{`<title>Top (Harbour Manual)</title><h2>1 Setup</h2><h3>More</h3>`, "# 1 Setup\n\n## More\n"},
+		{`<title>Dock (Harbour API)</title><h2>Class Dock</h2><h2>Dock</h2>`, "# Class Dock\n\n## Dock\n"},
+		{`<title>Index (Harbour API)</title><h2>Q</h2><h2>Z</h2>`, "# Index\n\n## Q\n\n## Z\n"},
+		{`<title>Setup (old)</title><p>Text.</p>`, "# Setup (old)\n\nText.\n"},
+		{`<meta name="generator" content="Doxygen 1.9"><title>Harbour: Globals</title>`, "# Globals\n"},
 		{`<p>Text.</p>`, "# setup.1\n\nText.\n"},
 	} {
 		if got := convert(t, "/setup.1.html", c.body).Markdown; got != c.want {
@@ -79,6 +86,10 @@ func TestDescription(t *testing.T) {
 		{meta("", "Retries") + page, "Jobs run again."},
 		{`<h1>ls</h1><h2>NAME</h2><p>ls - list directory contents</p>` + prose, "ls - list directory contents"},
 		{`<h1>CLI</h1><h2>Flags</h2><pre>-a</pre><h2>Exit codes</h2>`, "Flags, Exit codes"},
+		{`<h1>CLI</h1><h2>Exit codes</h2><table><tr><th>Code<th>Meaning<tr><td>1<td>Another process holds the lock.</table>`, "Exit codes"},
+		{`<h1>Book</h1><h3>The Authors</h3><ul><li><a href="/b">Preface</a><li><a href="/c">Tutorial</a></ul>`, "Preface, Tutorial"},
+		{meta("", "Jobs run again.1 Retries wait 1 2 sleep()") + page + `<h2>Retries wait</h2><pre>sleep()</pre>`, "Jobs run again."},
+		{meta("", "Options for every queue") + `<h1>Setup</h1><h2>Options</h2><p>Jobs run again.</p>`, "Options for every queue"},
 	} {
 		if got := convert(t, "/a", c.body).Description; got != c.want {
 			t.Errorf("%s: got %q, want %q", c.body, got, c.want)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -27,18 +28,19 @@ var repeatsSiteDescription = regexp.MustCompile(`(?i)vitepress|vuepress|rspress|
 // describe returns the page's own description, unless that is boilerplate.
 func (p *Page) describe(found findings) string {
 	stated := cmp.Or(found.meta["description"], found.meta["og:description"])
-	if stated == "" || p.Lead != "" && p.isBoilerplate(stated, found) {
+	if stated == "" || stated == found.title || p.Lead != "" && p.isBoilerplate(stated, found) {
 		return p.Lead
 	}
 	return shorten(stated)
 }
 
-// isBoilerplate reports whether a description repeats a title, is a broken-off copy of the lead, or is the whole site's.
+// isBoilerplate reports whether a description repeats a title, is a rough copy of the opening, or is the whole site's.
 func (p *Page) isBoilerplate(stated string, found findings) bool {
 	site := p.Navigation.SiteTitle
 	switch {
 	case strings.EqualFold(stated, p.Title), strings.EqualFold(stated, found.title), strings.EqualFold(stated, site),
-		strings.HasPrefix(p.Lead, stated), len(p.TOC) > 0 && stated == p.TOC[0].Text, generated.MatchString(stated):
+		strings.HasPrefix(p.Lead, stated), len(p.TOC) > 0 && stated == p.TOC[0].Text, generated.MatchString(stated),
+		p.runsTogether(stated):
 		return true
 	case route.Key(p.Route) == "/", p.Title == site:
 		return false
@@ -61,19 +63,51 @@ func (p *Page) isBoilerplate(stated string, found findings) bool {
 	return shared < 4 || shared*2 < words
 }
 
+// runsTogether reports whether a description is the page's first block run into the second, as Hugo's summaries are.
+func (p *Page) runsTogether(stated string) bool {
+	const enough = 12 // bytes of the second block
+	var blocks []string
+	for _, s := range p.Sections[:min(len(p.Sections), 3)] {
+		for line := range strings.Lines(s.Heading.Text + "\n" + s.Text[:min(len(s.Text), 4*maxDescription)]) {
+			if len(blocks) > 2 {
+				break
+			}
+			if block := letters(line); block != "" || blocks == nil {
+				blocks = append(blocks, block)
+			}
+		}
+	}
+	if len(blocks) < 3 {
+		return false
+	}
+	title, opening := blocks[0], blocks[1]+blocks[2][:min(len(blocks[2]), enough)]
+	stated = letters(stated)
+	return strings.HasPrefix(stated, opening) || strings.HasPrefix(stated, title+opening)
+}
+
+// letters leaves out digits too, since a summary has the numbers of lines and footnotes.
+func letters(s string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) {
+			return r
+		}
+		return -1
+	}, s)
+}
+
 // keywords returns the stems of the longer words in s, and the pairs of characters in scripts without spaces.
 func keywords(s string) []string {
 	var stems []string
 	for word := range strings.FieldsFuncSeq(strings.ToLower(shorten(s)), func(r rune) bool { return !unicode.IsLetter(r) }) {
-		letters := []rune(word)
-		if !unicode.In(letters[len(letters)-1], unicode.Han, unicode.Hiragana, unicode.Katakana) {
-			if len(letters) > 3 {
-				stems = append(stems, string(letters[:min(len(letters), 5)]))
+		runes := []rune(word)
+		if !unicode.In(runes[len(runes)-1], unicode.Han, unicode.Hiragana, unicode.Katakana) {
+			if len(runes) > 3 {
+				stems = append(stems, string(runes[:min(len(runes), 5)]))
 			}
 			continue
 		}
-		for i := 2; i <= len(letters); i++ {
-			stems = append(stems, string(letters[i-2:i]))
+		for i := 2; i <= len(runes); i++ {
+			stems = append(stems, string(runes[i-2:i]))
 		}
 	}
 	return stems
@@ -160,12 +194,31 @@ func rankOf(p markdown.Paragraph) rank {
 	return sentence
 }
 
-// listTopics names what a page without prose is about.
-func listTopics(toc []Heading) string {
+// listTopics names what a page without prose is about: its headings or, with hardly any, the pages that it lists.
+func (p *Page) listTopics() string {
+	const most = 8
 	var topics []string
-	for _, heading := range toc[:min(len(toc), 8)] {
-		if len(heading.Text) > 3 { // not the letters of an index
-			topics = append(topics, heading.Text)
+	add := func(topic string) {
+		if len(topics) < most && len(topic) > 3 && !slices.Contains(topics, topic) { // not the letters of an index
+			topics = append(topics, topic)
+		}
+	}
+	listed := p.Navigation.Contents
+	if len(listed) == 1 {
+		listed = listed[0].Items
+	}
+	if len(p.TOC) < 2 {
+		// Lists outside the content do not count.
+		references := p.Sections[len(p.Sections)-1].References
+		for _, item := range listed[:min(len(listed), 2*most)] {
+			if slices.ContainsFunc(references, func(r Reference) bool { return r.Text == item.Text }) {
+				add(item.Text)
+			}
+		}
+	}
+	if topics == nil {
+		for _, heading := range p.TOC {
+			add(heading.Text)
 		}
 	}
 	return shorten(strings.Join(topics, ", "))

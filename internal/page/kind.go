@@ -44,6 +44,8 @@ func (p *Page) classify(found findings, content extract.Content, links *href.Res
 		return Login, ""
 	case isStub && (searchTitle.MatchString(p.Title) || name == "search") && (content.Controls.Search || p.Sections[0].Text == "" && len(p.TOC) == 0):
 		return Search, ""
+	case (name == "tags" || name == "categories") && p.Sections[0].Text == "" && len(p.TOC) == 0 && content.Media == 0:
+		return Taxonomy, ""
 	case content.Titles > 2 && (name == "print" || name == "print_page" || strings.Contains(p.Route, "/_print/")):
 		return Print, ""
 	case isStub && content.Headings+content.Media == 0 && (content.Text == 0 || content.Text < 150 && placeholder.MatchString(p.Sections[0].Text)):

@@ -19,7 +19,7 @@ type Page struct {
 }
 
 // Format is the version of this package's output. It goes up whenever a document would give another Page than before.
-const Format = 4
+const Format = 5
 
 // Extraction explains the choice of a page's content to a person.
 type Extraction struct {
@@ -65,6 +65,7 @@ const (
 	NotFound Kind = "not found" // an error page, whatever its status
 	Login    Kind = "login"     // a sign-in form
 	Shell    Kind = "shell"     // no text until scripts run
+	Taxonomy Kind = "taxonomy"  // the list of tags or categories that a generator writes though there are none
 )
 
 // Heading is an entry of a page's table of contents.

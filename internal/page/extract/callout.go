@@ -19,6 +19,9 @@ func isCallout(n *html.Node, f traits, w Weight) bool {
 		return false
 	}
 	const part = titleHint | headerHint | iconHint
+	if f.hints&tintHint != 0 && w.Text > 0 && w.Headings == 0 && !w.mostlyLinks() {
+		return true
+	}
 	if f.hints&calloutHint == 0 && f.aria != "note" || w.Text == 0 || w.Titles > 0 {
 		return false
 	}
@@ -40,7 +43,7 @@ func (t *tidier) rewriteCallout(n *html.Node, f traits) {
 	kind := f.kind
 	if title := t.calloutTitle(n); title != nil {
 		label := strings.ToLower(strings.Trim(dom.Text(title), ":!. "))
-		if calloutKinds[label] == label && label != "" {
+		if label = strings.TrimSuffix(label, "s"); calloutKinds[label] == label && label != "" {
 			kind = label
 			remove(title)
 		} else {

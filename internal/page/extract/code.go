@@ -2,6 +2,7 @@ package extract
 
 import (
 	"bytes"
+	"cmp"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -73,18 +74,23 @@ func (t *tidier) rewritePre(n *html.Node) bool {
 func (t *tidier) rewriteCode(n *html.Node) bool {
 	t.code = codeWriter{text: t.code.text[:0], flowing: n.DataAtom == atom.Code}
 	t.writeCode(n)
-	code := bytes.TrimRight(t.code.text, " \t\n")
+	lang := t.languageOf(n)
+	code := bytes.TrimRight(t.code.signed(lang), " \t\n")
 	if first := bytes.IndexFunc(code, func(r rune) bool { return r != ' ' && r != '\t' && r != '\n' }); first > 0 {
 		code = code[bytes.LastIndexByte(code[:first], '\n')+1:]
 	}
 	attributes := []html.Attribute{
-		{Key: "lang", Val: t.languageOf(n)},
-		{Key: "title", Val: dom.Line(dom.Attr(n, "data-title") + dom.Attr(n, "data-filename"))},
+		{Key: "lang", Val: lang},
+		{Key: "title", Val: statedTitle(n)},
 		{Key: "id", Val: dom.ID(n)},
 	}
 	become(n, dom.Fence, string(code))
 	n.Attr, t.lastFence = attributes, n
 	return len(code) > 0
+}
+
+func statedTitle(n *html.Node) string {
+	return dom.Line(cmp.Or(dom.Attr(n, "data-title"), dom.Attr(n, "data-filename")))
 }
 
 type codeWriter struct {
@@ -95,6 +101,7 @@ type codeWriter struct {
 	ended bool
 	// numbered is set just after a line number.
 	numbered bool
+	changes  []change
 }
 
 func (w *codeWriter) atLineStart() bool { return len(w.text) == 0 || w.text[len(w.text)-1] == '\n' }
@@ -173,6 +180,7 @@ func (t *tidier) writeLine(n *html.Node, f traits) {
 	}
 	start := len(w.text)
 	w.ended = false
+	w.noteChange(start, f.hints)
 	t.writeCode(n)
 	isBlank := len(w.text) == start && (f.hints&lineHint != 0 || n.DataAtom != atom.Div || len(n.Attr) == 0)
 	if isBlank || !w.atLineStart() {
@@ -216,12 +224,25 @@ func isNumbering(n *html.Node) bool {
 	}) == nil
 }
 
+// isCodeFrame reports whether n, which holds one fence, is there to present it.
+func (t *tidier) isCodeFrame(n *html.Node, f traits) bool {
+	if f.hints&codeHint != 0 || n.DataAtom == atom.Figure {
+		return true
+	}
+	const codeTitle = codeHint | titleHint
+	parts := following(n.FirstChild, 3)
+	return len(parts) == 2 && t.classOf(parts[0]).hints&codeTitle == codeTitle
+}
+
 // absorbCodeFrame takes the title from the frame around the last fence, and removes its line numbers and language label.
 func (t *tidier) absorbCodeFrame(frame *html.Node) {
 	fence := t.lastFence
 	holder := childHolding(frame, fence)
 	if holder == nil {
 		return
+	}
+	if title := statedTitle(frame); title != "" && dom.Attr(fence, "title") == "" && title != dom.Attr(frame, "data-ext") {
+		setAttr(fence, "title", title)
 	}
 	before := true
 	for c := range dom.Elements(frame) {

@@ -33,7 +33,8 @@ func (t *tidier) noteFootnote(n *html.Node, f traits) bool {
 	if f.id == "" || t.cells > 0 {
 		return f.hints&footnoteHint != 0
 	}
-	isNote := f.aria == "doc-footnote" || f.aria == "doc-endnote" || dom.HasWord(dom.Attr(n, "class"), "footnote")
+	isNote := f.aria == "doc-footnote" || f.aria == "doc-endnote" || dom.HasWord(dom.Attr(n, "class"), "footnote") ||
+		n.DataAtom == atom.Blockquote && strings.HasPrefix(f.id, "fn")
 	if !isNote && n.DataAtom == atom.Li {
 		isNote = above(n, 2, func(list *html.Node) bool {
 			return t.classOf(list).hints&footnoteHint != 0 || dom.Attr(list, "role") == "doc-endnotes" || dom.Has(list, "data-footnotes")
@@ -54,7 +55,9 @@ func (t *tidier) linkFootnotes() {
 		if delete(t.footnotes.marks, id); len(marks) == 0 {
 			continue
 		}
-		count++
+		if count++; count == 1 {
+			removeRuleBefore(note)
+		}
 		removeNoteLabel(note, dom.Text(marks[0]))
 		note.DataAtom, note.Data = dom.Note, strconv.Itoa(count)
 		for _, mark := range marks {
@@ -64,6 +67,23 @@ func (t *tidier) linkFootnotes() {
 				}
 			}
 			become(mark, dom.NoteRef, note.Data)
+		}
+	}
+}
+
+// removeRuleBefore removes the line that sets footnotes apart, since renderers draw their own.
+func removeRuleBefore(note *html.Node) {
+	for n, steps := note, 0; n != nil && steps < 12; steps++ {
+		switch previous := n.PrevSibling; {
+		case previous == nil:
+			n = n.Parent
+		case previous.DataAtom == atom.Hr:
+			remove(previous)
+			return
+		case dom.FirstShown(previous) != nil:
+			return
+		default:
+			n = previous
 		}
 	}
 }

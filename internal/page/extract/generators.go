@@ -19,6 +19,8 @@ const (
 	grid           // a table made of sibling divs
 	ownLine        // inline, but set on a line of its own
 	qualifier      // set apart from the term before it by a colon
+	badge          // set apart from the words around it by a margin
+	layout         // a list that only stacks blocks
 )
 
 // generators is all that is particular to a generator. Each selector ends in a class or an id, by which it is looked up.
@@ -33,13 +35,17 @@ var generators = map[string]map[role]string{
 		noise:     "div.ttc, #nav-path, #MSearchSelectWindow, #MSearchResultsWindow, .header > .summary, .dynheader > .levels",
 		pageTitle: ".headertitle > .title",
 		signature: "div.memproto",
+		badge:     "span.mlabel",
 	},
-	"Javadoc":  {grid: "div.summary-table, div.details-table"},
+	"GitBook":  {noise: "#book-search-results > .search-results"},
+	"Javadoc":  {grid: "div.summary-table, div.details-table", layout: "ul.blockList, ul.details-list, ul.member-list, ul.summary-list"},
 	"Material": {noise: ".md-content__button, .md-source-file"},
 	"mdBook":   {noise: "code .boring"},
+	"Quarto":   {noise: ".code-with-filename-file"},
 	"RDoc":     {noise: ".method-click-advice"},
 	"rustdoc":  {noise: "a.test-arrow, summary.hideme, .rustdoc .srclink, .rustdoc .src, #toggle-all-docs, .notable-traits"},
 	"Sphinx":   {noise: "span.viewcode-link", qualifier: "dt > .classifier"},
+	"TypeDoc":  {badge: "code.tsd-tag", layout: "ul.tsd-signatures"},
 }
 
 type rule struct {

@@ -36,6 +36,9 @@ const (
 	signatureHint
 	sectionHint
 	apartHint
+	addedHint
+	removedHint
+	tintHint
 )
 
 // vocabulary maps the words of class names, and pairs of adjacent words run together, to hints.
@@ -43,13 +46,13 @@ var vocabulary = index(map[hint]string{
 	contentHint: "content contents main body article document doc markdown prose",
 	chromeHint: "breadcrumb breadcrumbs pagination pager prevnext nextprev navheader navfooter navbar topbar masthead " +
 		"feedback skiplink skipto backto editlink editthis editpage pageedit pagemeta lastupdated lastmod toolbar " +
-		"cookiebanner cookieconsent languageswitcher langswitcher versionbadge",
-	menuHint:      "nav navigation navlinks",
+		"cookiebanner cookieconsent languageswitcher langswitcher versionbadge dropdownmenu onthispage",
+	menuHint:      "nav navigation navlinks printnone noprint",
 	sidebarHint:   "sidebar sidenav",
 	headerHint:    "header",
 	footerHint:    "footer",
 	tocHint:       "toc ofcontents tableofcontents contents outline thispage",
-	unseenHint:    "sronly visuallyhidden screenreader assistive materialicons materialsymbols",
+	unseenHint:    "sronly visuallyhidden screenreader assistive materialicons materialsymbols onlyprint printonly",
 	controlHint:   "copy copybtn copybutton clipboard",
 	popupHint:     "tooltiptext tooltipcontent popup",
 	permalinkHint: "permalink headerlink anchor anchorjs hashlink",
@@ -58,7 +61,7 @@ var vocabulary = index(map[hint]string{
 	gutterHint:    "gutter lineno linenos linenum linenumber linenumbers ln lnt blobnum",
 	titleHint:     "title heading caption filename rubric",
 	iconHint:      "icon indicator",
-	calloutHint:   "admonition admonitionblock callout alert notice customblock starlightaside",
+	calloutHint:   "admonition admonitionblock callout alert notice customblock starlightaside blockquotetag hintcontainer bookhint",
 	tabsHint:      "tabs tablist tabbed tabset tabbar",
 	panelHint:     "tab tabs tabpanel tabbed tabcontent panel pane collapse collapsible accordion spoiler answer",
 	mathHint:      "math katex arithmatex",
@@ -66,6 +69,8 @@ var vocabulary = index(map[hint]string{
 	signatureHint: "sig signature",
 	apartHint:     "description subtitle badge",
 	sectionHint:   "section sect1 sect2 sect3 chapter",
+	addedHint:     "ins add added inserted",
+	removedHint:   "del remove removed deleted",
 })
 
 // calloutKinds maps the names of admonitions to the kinds that Markdown's alerts know.
@@ -88,8 +93,10 @@ func index(words map[hint]string) map[string]hint {
 type class struct {
 	hints hint
 	// kind is that of a callout, should the element be one.
-	kind  string
-	rules []rule
+	kind string
+	// kindYields is set while only "hint" names the kind, as some themes call every callout that.
+	kindYields bool
+	rules      []rule
 }
 
 var noClass = &class{}
@@ -107,6 +114,7 @@ func (t *tidier) class(names string) *class {
 			c.read(name)
 			c.rules = append(c.rules, rulesByClass[name]...)
 		}
+		c.readTint(names)
 		t.classes[names] = c
 	}
 	return c
@@ -114,7 +122,13 @@ func (t *tidier) class(names string) *class {
 
 // read adds the hints of one name, such as "theme-doc-toc" or "codeBlockTitle_x1".
 func (c *class) read(name string) {
-	if strings.ContainsAny(name, ":[(") { // a utility that applies only in some state
+	if strings.ContainsAny(name, ":[(") { // a utility that mostly applies only in some state
+		switch prefix, utility, _ := strings.Cut(name, ":"); {
+		case strings.HasSuffix(name, "print:hidden"): // links that are no use on paper lead around the site
+			c.hints |= menuHint
+		case utility == "sr-only" && len(prefix) <= 2: // a theme's namespace, or any screen from some width up
+			c.hints |= unseenHint
+		}
 		return
 	}
 	if kind := calloutKinds[strings.ToLower(name)]; kind != "" && name != "info" {
@@ -133,10 +147,31 @@ func (c *class) read(name string) {
 			return
 		}
 		c.hints |= vocabulary[word] | vocabulary[previous+word]
-		if c.kind == "" {
-			c.kind = calloutKinds[word]
+		if kind := calloutKinds[word]; kind != "" {
+			c.noteKind(kind, word == "hint")
 		}
 		previous = word
+	}
+}
+
+func (c *class) noteKind(kind string, yields bool) {
+	if c.kind == "" || c.kindYields {
+		c.kind, c.kindYields = kind, yields
+	}
+}
+
+// tints maps the colours of utility classes, which are all that some themes say of a callout, to its kind.
+var tints = map[string]string{
+	"blue": "note", "green": "tip", "purple": "important", "yellow": "warning", "amber": "warning", "orange": "warning", "red": "danger",
+}
+
+// readTint notes the colour of a box from names such as "bg-red-100 border-red-200".
+func (c *class) readTint(names string) {
+	for _, rest, found := strings.Cut(names, "bg-"); found && c.kind == ""; _, rest, found = strings.Cut(rest, "bg-") {
+		colour, _, _ := strings.Cut(rest, "-")
+		if c.kind = tints[colour]; c.kind != "" && strings.Contains(names, "border-"+colour) {
+			c.hints |= tintHint
+		}
 	}
 }
 

@@ -132,10 +132,20 @@ func trimLead(root, start *html.Node, isChrome func(Weight) bool) {
 		all := isChrome(lead)
 		for s := n.PrevSibling; s != nil; {
 			previous := s.PrevSibling
-			if dom.FirstShown(s) != nil && (all || dom.IsBlock(s) && isChrome(weigh(s))) {
+			if dom.FirstShown(s) != nil && (all || dom.IsBlock(s) && (isChrome(weigh(s)) || leadsTo(s, start))) {
 				remove(s)
 			}
 			s = previous
 		}
 	}
+}
+
+// leadsTo reports whether n is breadcrumbs by its words: one link, and then the title.
+func leadsTo(n, title *html.Node) bool {
+	trail, short := shortText(n, 3*phrase)
+	if w := weigh(n); short && w.Links == 1 && w.Media == 0 {
+		parent := dom.Find(n, dom.Is(atom.A))
+		return parent != nil && key(trail) == key(dom.Text(parent)+dom.Text(title))
+	}
+	return false
 }

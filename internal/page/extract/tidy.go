@@ -59,7 +59,8 @@ func (t *tidier) traitsOf(n *html.Node) (f traits) {
 				f.role = ownLine
 			}
 		case "style":
-			f.hidden = f.hidden || declares(value, "display", "none")
+			// An invisible heading is a mere anchor; an invisible block may be waiting to fade in.
+			f.hidden = f.hidden || declares(value, "display", "none") || dom.Rank(n) > 0 && declares(value, "visibility", "hidden")
 			if declares(value, "user-select", "none") {
 				f.hints |= gutterHint
 			}
@@ -187,6 +188,16 @@ func (t *tidier) leave(n *html.Node, f traits, w *Weight) {
 		n.DataAtom = atom.Div
 	case qualifier:
 		n.InsertBefore(text(" : "), n.FirstChild)
+	case layout:
+		n.DataAtom = atom.Div
+		for item := range dom.Elements(n) {
+			if item.DataAtom == atom.Li {
+				item.DataAtom = atom.Div
+			}
+		}
+	case badge:
+		n.Parent.InsertBefore(text(" "), n)
+		n.Parent.InsertBefore(text(" "), n.NextSibling)
 	}
 	if !dom.IsBlock(n) {
 		if f.hints&apartHint != 0 && n.DataAtom == atom.Span {
@@ -194,7 +205,7 @@ func (t *tidier) leave(n *html.Node, f traits, w *Weight) {
 		}
 		return
 	}
-	if w.Fences == 1 && (f.hints&codeHint != 0 || n.DataAtom == atom.Figure) {
+	if w.Fences == 1 && t.isCodeFrame(n, f) {
 		t.absorbCodeFrame(n)
 	}
 	switch {

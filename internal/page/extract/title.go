@@ -18,12 +18,22 @@ type names struct {
 	page string
 	// The keys are for comparing. siteKey may be empty.
 	pageKey, siteKey string
+	// bracketed is set for "Page (Site)", whose generators put a short label there rather than the heading.
+	bracketed bool
 }
 
 var titleSeparators = []string{" | ", " — ", " – ", " - ", " · ", " • ", " :: ", " » ", " « ", "｜"}
 
 func splitTitle(title, site string) names {
-	named := func(page, site string) names { return names{page, key(page), key(site)} }
+	named := func(page, site string) names { return names{page: page, pageKey: key(page), siteKey: key(site)} }
+	// One word in brackets is more likely a remark, as in "Hooks (deprecated)".
+	if page, ok := strings.CutSuffix(title, " ("+site+")"); ok && site != "" {
+		n := named(page, site)
+		if n.bracketed = true; !strings.Contains(site, " ") {
+			n.page = title
+		}
+		return n
+	}
 	if site != "" {
 		for _, separator := range append(titleSeparators, ": ") {
 			// The suffix may go on past the site's name, with a version or the word "documentation".
@@ -89,6 +99,13 @@ func (t *tidier) findTitle(doc, root *html.Node, weight Weight) (title *html.Nod
 	// Several h1 headings are a page's sections, unless <title> agrees with the first.
 	if first(headings, isTop) && (weight.Titles <= 1 || name.isVague() || name.isPage(title)) {
 		return title, true
+	}
+	if name.bracketed && len(headings) > 0 {
+		lead := headings[0]
+		hasPeer := slices.ContainsFunc(headings[1:], func(h *html.Node) bool { return dom.Rank(h) <= dom.Rank(lead) })
+		if name.isPage(lead) || overlap(key(dom.Text(lead)), name.siteKey) || !hasPeer && childHolding(lead, dom.FirstShown(root)) != nil {
+			return lead, true
+		}
 	}
 	outer := t.outerTitle(doc, root, name)
 	switch {

@@ -10,7 +10,7 @@ import (
 type Writer struct {
 	// Style applies to the inline content that comes next.
 	Style Style
-	// Observe, if set, is told of each paragraph as it ends.
+	// Observe, if set, is told of each paragraph outside tables as it ends.
 	Observe func(Paragraph)
 
 	out, plain []byte
@@ -61,19 +61,19 @@ func (w *Writer) EndParagraph() {
 type Paragraph struct {
 	// Text is valid only during the call.
 	Text []byte
-	// Prose counts the bytes that are neither linked nor bold.
+	// Prose counts the bytes that are not linked, bold or code.
 	Prose int
-	// Nested is set in a list, a quote or a table.
+	// Nested is set in a list or a quote.
 	Nested bool
 }
 
 func (w *Writer) observe() {
-	if w.Observe == nil {
+	if w.Observe == nil || w.cell != nil {
 		return
 	}
-	p := Paragraph{Text: w.plain[w.runs[0].start:], Nested: w.cell != nil || len(w.containers) > 0}
+	p := Paragraph{Text: w.plain[w.runs[0].start:], Nested: len(w.containers) > 0}
 	for i := range w.runs {
-		if run := &w.runs[i]; run.marks()&(linked|Bold) == 0 {
+		if run := &w.runs[i]; run.marks()&(linked|Bold|Code) == 0 {
 			p.Prose += run.end - run.start
 		}
 	}
