@@ -2,6 +2,7 @@ package caddymodule
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"log/slog"
 	"net/http"
@@ -48,6 +49,9 @@ func (h *Handler) Provision(ctx caddy.Context) (err error) {
 	if h.server == nil {
 		return fmt.Errorf("webmcp works only in the routes of an HTTP server")
 	}
+	if isLocalSearch(h.SearchRaw) {
+		h.SearchRaw = nil
+	}
 	replacer := caddy.NewReplacer()
 	if h.settings, err = h.resolve(func(s string) string { return replacer.ReplaceKnown(s, "") }); err != nil {
 		return err
@@ -84,6 +88,12 @@ func (h *Handler) Provision(ctx caddy.Context) (err error) {
 	})
 }
 
+// isLocalSearch reports whether JSON names the default provider, which is no module.
+func isLocalSearch(raw json.RawMessage) bool {
+	var options map[string]string
+	return json.Unmarshal(raw, &options) == nil && len(options) == 1 && options["provider"] == "local"
+}
+
 type lifecycle struct{ *Handler }
 
 func (l lifecycle) Handle(_ context.Context, event caddy.Event) error {
@@ -101,6 +111,9 @@ func (h *Handler) start() {
 	scope := route.Scope{Base: place.base, Exclude: s.exclude}
 	if s.base != "" {
 		scope.Base = s.base
+	}
+	for i, start := range s.sites.Start {
+		s.sites.Start[i] = scope.Under(start)
 	}
 	listener := listenerOf(h.server)
 	s.sites.Scope, s.sites.Fetcher, s.sites.Logger = scope, fetcher{h}, h.logger

@@ -19,12 +19,13 @@ const (
 )
 
 // guardedSite has one page that holds the word "zebra" in every place that we read, and no other page does.
-// Every page holds "lantern".
+// Every page but the notice and the form holds "lantern".
 func guardedSite() map[string]string {
 	files := manual()
 	files["index.html"] = strings.Replace(files["index.html"], "</ul></nav>", `<li><a href="/secret.html">More</a></li></ul></nav>`, 1)
 	files["secret.html"] = strings.Replace(htmlPage("Zebra merger", `<p>The lantern takeover: zebra terms.</p><h2 id="zebra-price">Zebra price</h2>`+
 		`<p>A million zebras.</p>`), "<title>", `<meta name="description" content="Zebra plans"><title>`, 1)
+	files["notice.html"] = article("regions that are not served")
 	files["login.html"] = htmlPage("Sign in", `<form method="post"><input name="user"><input type="password" name="pw"><button>Sign in</button></form>`)
 	return files
 }
@@ -159,6 +160,11 @@ var accessRules = []accessRule{
 	{name: "a banned address", site: "{webmcp}\n@banned remote_ip 127.0.0.2\nrespond @banned 403\n{serve}", whole: true, status: 403},
 	{name: "a ban that says 200", site: "{webmcp}\n@banned remote_ip 127.0.0.2\nrespond @banned \"Go away\"\n{serve}", whole: true, status: 200},
 	{name: "a ban by redirect", site: "{webmcp}\n@banned {\nremote_ip 127.0.0.2\nnot path /bye.html\n}\nredir @banned /bye.html\n{serve}", whole: true, status: 404},
+	{name: "a ban by rewrite", site: "{webmcp}\n@banned remote_ip 127.0.0.2\nrewrite @banned /notice.html\n{serve}", whole: true, status: 200},
+	{
+		name: "a ban by redirect to a listed page", options: "crawl {\nstart /notice.html\n}", whole: true, status: 404,
+		site: "{webmcp}\n@banned {\nremote_ip 127.0.0.2\nnot path /notice.html\n}\nredir @banned /notice.html\n{serve}",
+	},
 	{name: "a dropped address", site: "{webmcp}\n@banned remote_ip 127.0.0.2\nabort @banned\n{serve}", whole: true},
 	{name: "login redirect on the site", upstream: inUpstream("", redirectTo("/login.html")), options: letCrawlerIn, whole: true, status: 302},
 	{name: "single sign-on", upstream: inUpstream("", redirectTo("https://sso.example/guide/")), options: letCrawlerIn, whole: true, status: 302},
@@ -223,7 +229,7 @@ func TestNothingLeaks(t *testing.T) {
 				if len(leaks) > 0 {
 					t.Errorf("%s: leaked:\n%s", when, strings.Join(leaks, "\n"))
 				}
-				if got := outside[probe{"GET", "/secret.md", "", "Accept: */*"}].Status; got != rule.status && rule.name != "a ban by redirect" {
+				if got := outside[probe{"GET", "/secret.md", "", "Accept: */*"}].Status; got != rule.status && !strings.HasPrefix(rule.name, "a ban by redirect") {
 					t.Errorf("%s: the twin gives %d, want the page's %d", when, got, rule.status)
 				}
 			}

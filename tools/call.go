@@ -56,8 +56,8 @@ func (c *Call) parse(input string) (target, error) {
 	if !ok {
 		return t, failf(http.StatusBadRequest, "%.200q is not a page's path: it must be at most %d bytes, without \"..\", \"//\" or \"\\\".", input, route.MaxLength)
 	}
-	if t.path = path; !c.Scope.Contains(path) && u.Host == "" && !c.Scope.Contains(route.Key(path)) {
-		t.path = c.Scope.Base + path[1:]
+	if t.path = path; u.Host == "" {
+		t.path = c.Scope.Under(path)
 	}
 	return t, nil
 }

@@ -1,6 +1,9 @@
 package crawl
 
 import (
+	"context"
+	"errors"
+	"net/http"
 	"net/url"
 	"strings"
 
@@ -22,6 +25,30 @@ type rule struct {
 	pattern string
 	length  int
 	allow   bool
+}
+
+// ReadRobots fetches the host's robots.txt, following redirects by their paths. A host that refuses it has none.
+func ReadRobots(ctx context.Context, client fetch.Client) (Robots, error) {
+	path := "/robots.txt"
+	for range route.MaxRedirects {
+		response, err := client.Get(ctx, fetch.Request{Path: path, Accept: "text/plain,*/*;q=0.8", Limit: MaxRobots})
+		switch {
+		case errors.Is(err, fetch.ErrDropped):
+			return Robots{}, nil
+		case err != nil:
+			return Robots{}, err
+		case response.Status >= http.StatusInternalServerError || response.Status == http.StatusTooManyRequests:
+			return Robots{}, fetch.StatusError(response.Status)
+		case response.Status == http.StatusOK:
+			return ParseRobots(string(response.Body)), nil
+		}
+		target, ok := resolve(path, response.Header.Get("Location"))
+		if !ok || target == path {
+			break
+		}
+		path = target
+	}
+	return Robots{}, nil
 }
 
 // ParseRobots skips the lines that it cannot read: one stray line must not void the rules around it.

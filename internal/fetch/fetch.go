@@ -77,6 +77,7 @@ func AsCrawler(fetcher Fetcher, origin *url.URL, credentials Credentials) Client
 	maps.Copy(visitor.Header, credentials.Header)
 	if origin.Scheme == "https" {
 		visitor.TLS = &tls.ConnectionState{ServerName: origin.Hostname(), HandshakeComplete: true, Version: tls.VersionTLS13}
+		visitor.Header.Set("X-Forwarded-Proto", "https")
 	}
 	return Client{fetcher, visitor}
 }

@@ -113,7 +113,8 @@ type exchange struct {
 // Serve answers a request or has next answer it. Sent is its URL before any rewrite.
 func (g *Gateway) Serve(w http.ResponseWriter, r *http.Request, sent *url.URL, next Next) error {
 	rest, inScope := g.scope.Cut(sent.Path)
-	if !inScope || !ValidHost(r.Host) {
+	// The twin of the base may be written /docs.md.
+	if !inScope && !g.scope.Contains(strings.TrimSuffix(sent.Path, ".md")) || !ValidHost(r.Host) {
 		return next(w, r)
 	}
 	x := exchange{Gateway: g, w: w, r: r, next: next, url: sent, host: strings.ToLower((&url.URL{Host: r.Host}).Hostname())}
@@ -147,7 +148,7 @@ func (x *exchange) pass() error {
 	}
 	page := inject.Page{URL: x.url, Reachable: x.scriptIsReachable}
 	if x.path != "" {
-		page.Twin = route.Escape(route.Twin(x.path)) + x.query()
+		page.Twin = route.Escape(x.scope.Twin(x.path)) + x.query()
 	}
 	return x.injector.Serve(x.w, x.r, page, x.next)
 }

@@ -31,7 +31,7 @@ func (x *exchange) serveTwin() error {
 	} else if err != nil {
 		return x.relay(err)
 	}
-	twin := route.Twin(document.Route)
+	twin := x.scope.Twin(document.Route)
 	if document.Redirect != nil && route.Key(twin) != route.Key(x.path) {
 		status := document.Redirect.Status
 		if status/100 != 3 { // a stub page
@@ -61,7 +61,7 @@ func (x *exchange) serveNegotiated() error {
 	// Some shared caches ignore Vary, and would show this answer to people.
 	x.caller.Personal = true
 	x.w.Header().Add("Vary", "Accept")
-	x.w.Header().Set("Content-Location", route.Escape(route.Twin(document.Route))+x.query())
+	x.w.Header().Set("Content-Location", route.Escape(x.scope.Twin(document.Route))+x.query())
 	if own != nil {
 		return x.sendOwn(own)
 	}

@@ -4,10 +4,17 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"regexp"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/fetch"
 	"github.com/caddywebmcp/caddy-webmcp/internal/page"
 )
+
+// forPrograms matches the types in which APIs and development servers answer URLs that end in .md. Text itself comes
+// under too many wrong types to be listed.
+var forPrograms = regexp.MustCompile(`(?i)^[^;]*(json|javascript|xml)`)
+
+var errNotText = errors.New("it is data or a script")
 
 // File visits a text file that the site may have itself, such as a page's own Markdown or its own llms.txt.
 // Whatever the site refuses counts as Missing: the page's own answer decides then.
@@ -37,6 +44,8 @@ func (s Session) File(ctx context.Context, path string) Visit {
 		return v.ends(Failed, fetch.StatusError(response.Status))
 	case !response.Ours || response.Status != http.StatusOK || len(response.Body) == 0 || response.IsHTML():
 		return v.ends(Missing, errHidden)
+	case forPrograms.MatchString(response.Header.Get("Content-Type")):
+		return v.ends(Unreadable, errNotText)
 	}
 	if source := s.source(path, response); known != nil && known.Source == source {
 		v.Entry = known

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"net/http"
 	"strings"
+	"time"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/fetch"
 )
@@ -39,6 +40,17 @@ func variesByVisitor(header http.Header) bool {
 		}
 	}
 	return false
+}
+
+// isReliableDate reports whether Last-Modified will change with the page. It will not if the page is edited again
+// within the same second, or if it is the fixed date that reproducible builds give to every file.
+func isReliableDate(header http.Header) bool {
+	modified, _ := http.ParseTime(header.Get("Last-Modified"))
+	sent, err := http.ParseTime(header.Get("Date"))
+	if err != nil {
+		sent = time.Now().Truncate(time.Second)
+	}
+	return modified.Before(sent) && modified.Year() >= 1990
 }
 
 // NoIndex reports whether X-Robots-Tag keeps a page out of every index, or out of ours.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/fetch"
@@ -25,7 +26,14 @@ var (
 // Probe returns the site's answer to an unknown path, fetched at first use.
 func (s Session) Probe(ctx context.Context) func() Visit {
 	s.Query = ""
-	return sync.OnceValue(func() Visit { return s.Visit(ctx, s.Scope.Base+probeName) })
+	return sync.OnceValue(func() Visit {
+		v := s.Visit(ctx, s.Scope.Base+probeName)
+		// Some hosts add a slash or a language to any path before they look for it.
+		for hops := 0; v.Outcome == Moved && strings.Contains(v.Target, probeName) && hops < route.MaxRedirects; hops++ {
+			v = s.Visit(ctx, v.Target)
+		}
+		return v
+	})
 }
 
 // IsFallback reports whether a page or a redirect is only what the site answers to every unknown path.
@@ -34,11 +42,31 @@ func (s Session) IsFallback(v Visit, probe func() Visit) bool {
 	if v.Outcome != Found && v.Outcome != Moved || twin == route.Twin(s.Scope.Base) || twin == route.Twin(s.Home) {
 		return false
 	}
-	unknown := probe()
+	return v.sameAs(probe())
+}
+
+// sameAs reports whether the site gave the same page, or a redirect to the same other page, at both routes.
+func (v Visit) sameAs(other Visit) bool {
 	if v.Outcome == Moved {
-		return unknown.Outcome == Moved && unknown.Target == v.Target && route.Key(v.Target) != route.Key(v.Route)
+		return other.Outcome == Moved && other.Target == v.Target && route.Key(v.Target) != route.Key(v.Route)
 	}
-	return unknown.Outcome == Found && unknown.Entry.Fingerprint == v.Entry.Fingerprint
+	return v.Entry != nil && other.Entry != nil && other.Entry.Fingerprint == v.Entry.Fingerprint
+}
+
+// IsNotice reports whether an answer is only what this visitor gets at every path, although the site tells the
+// crawler that it has no such page. A rule that rewrites or redirects to a notice refuses without saying so.
+func (s Session) IsNotice(ctx context.Context, v Visit, crawlersProbe func() Visit) bool {
+	if v.Outcome != Found && v.Outcome != Moved || s.isStored(v) || crawlersProbe().Outcome != Missing {
+		return false
+	}
+	unknown := s.Probe(ctx)()
+	return unknown.Outcome != Missing && s.Visit(ctx, v.Route).sameAs(unknown)
+}
+
+// isStored reports whether the site answered with the very page that the crawler has stored.
+func (s Session) isStored(v Visit) bool {
+	known := s.stored(v.Route)
+	return known != nil && (v.Response.Status == http.StatusNotModified || known.Source == s.source(v.Route, v.Response))
 }
 
 // Page finds the page that path stands for, however it is spelled, and follows its redirects.

@@ -76,7 +76,7 @@ func (s Session) ask(ctx context.Context, path string, known *store.Entry) Visit
 	}
 	switch status := response.Status; {
 	case status == http.StatusOK || status == http.StatusNotModified && known != nil:
-		if !response.Ours {
+		if !response.Ours && !s.isBareHome(ctx, path) {
 			return v.ends(Missing, ErrNotOurs)
 		}
 		if status == http.StatusNotModified {
@@ -94,6 +94,15 @@ func (s Session) ask(ctx context.Context, path string, known *store.Entry) Visit
 	default:
 		return v.ends(Refused, fetch.StatusError(status))
 	}
+}
+
+// isBareHome reports whether the site has its home page at the base without the slash, which /docs/* does not match.
+func (s Session) isBareHome(ctx context.Context, path string) bool {
+	if path+"/" != s.Scope.Base {
+		return false
+	}
+	base := s.Ask(ctx, s.Scope.Base)
+	return base.Outcome == Moved && base.Response.Ours && base.Target == path
 }
 
 func (v Visit) ends(outcome Outcome, reason error) Visit {
@@ -194,6 +203,8 @@ func withValidators(entry *store.Entry, header http.Header) *store.Entry {
 	// A 304 may leave out X-Robots-Tag, which must not bring the page back into the index.
 	if IsPersonal(header) || variesByVisitor(header) || NoIndex(header) {
 		etag, date = "", ""
+	} else if etag == "" && !isReliableDate(header) {
+		date = ""
 	}
 	if etag == entry.ETag && date == entry.LastModified {
 		return entry

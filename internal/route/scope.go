@@ -36,13 +36,32 @@ func (s Scope) Cut(path string) (rest string, ok bool) {
 	if len(path) < len(s.Base) {
 		return "", path != "" && strings.EqualFold(path+"/", s.Base)
 	}
-	return path[len(s.Base):], strings.EqualFold(path[:len(s.Base)], s.Base)
+	if !strings.EqualFold(path[:len(s.Base)], s.Base) {
+		return "", false
+	}
+	return path[len(s.Base):], true
 }
 
 // Contains reports whether path lies under the base.
 func (s Scope) Contains(path string) bool {
 	_, ok := s.Cut(path)
 	return ok
+}
+
+// Under returns a path that was written with or without the base, with it.
+func (s Scope) Under(path string) string {
+	if s.Contains(path) || s.Contains(Key(path)) {
+		return path
+	}
+	return s.Base + path[1:]
+}
+
+// Twin is like the function [Twin], but keeps the twin of a home page at /docs under /docs/.
+func (s Scope) Twin(path string) string {
+	if len(path) == len(s.Base)-1 {
+		path += "/"
+	}
+	return Twin(path)
 }
 
 // Excludes reports whether a pattern matches the page, in any spelling and letter case, with or without the base.

@@ -9,12 +9,13 @@ import (
 	"github.com/caddywebmcp/caddy-webmcp/internal/fetch"
 	"github.com/caddywebmcp/caddy-webmcp/internal/page"
 	"github.com/caddywebmcp/caddy-webmcp/internal/reader"
-	"github.com/caddywebmcp/caddy-webmcp/internal/route"
 	"github.com/caddywebmcp/caddy-webmcp/internal/store"
 )
 
 // ErrTooManySites is why a site past max_sites has no listings.
 var ErrTooManySites = errors.New("this server has more sites than max_sites, so this one has no index; its pages can still be read")
+
+var errNotice = errors.New("it gives the same answer at every path")
 
 // Caller is one request's view of a site. Whatever it reads, it first asks the site for with the request's own
 // headers, address and TLS state. A refusal comes back as a [reader.Visit] error that holds the site's answer.
@@ -91,7 +92,7 @@ func (c *Caller) File(ctx context.Context, path string) (*Document, error) {
 
 // OwnTwin returns the site's own Markdown for a page, or nil.
 func (c *Caller) OwnTwin(ctx context.Context, d *Document) *Document {
-	own, _ := c.File(ctx, route.Twin(d.Route))
+	own, _ := c.File(ctx, c.session.Scope.Twin(d.Route))
 	return own
 }
 
@@ -145,6 +146,9 @@ func (c *Caller) askHome(ctx context.Context, e *entrance, path string) reader.V
 		v = c.session.Visit(ctx, path) // only its body shows a sign-in form for what it is
 	} else {
 		v = ask(path)
+	}
+	if !e.shut && path == e.home && c.session.IsNotice(ctx, v, e.probe) {
+		v.Outcome, v.Reason = reader.Refused, errNotice
 	}
 	if v.Outcome != reader.Moved {
 		return v

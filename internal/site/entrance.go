@@ -2,10 +2,10 @@ package site
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"net/http"
+	"net/url"
 	"regexp"
+	"strings"
 	"sync"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/crawl"
@@ -51,7 +51,11 @@ func (s *Site) crawler(who identity) reader.Session {
 	if who == signedIn {
 		credentials = s.group.Credentials
 	}
-	return s.session(fetch.AsCrawler(s.group.Fetcher, s.origin, credentials))
+	origin := *s.origin
+	if s.needsHTTPS.Load() {
+		origin.Scheme = "https"
+	}
+	return s.session(fetch.AsCrawler(s.group.Fetcher, &origin, credentials))
 }
 
 // knock visits the home page: the base or, if there is nothing at the base, the first start page that exists.
@@ -73,6 +77,9 @@ func (s *Site) knock(ctx context.Context, session reader.Session) (door string, 
 func (s *Site) enter(ctx context.Context, failures int) (*entrance, error) {
 	e := &entrance{identity: anonymous, session: s.crawler(anonymous)}
 	door, home := s.knock(ctx, e.session)
+	if s.sendsToHTTPS(home) && !s.needsHTTPS.Swap(true) {
+		return s.enter(ctx, failures)
+	}
 	if isShut(home) && !s.group.Credentials.IsZero() {
 		e.identity, e.session = signedIn, s.crawler(signedIn)
 		door, home = s.knock(ctx, e.session)
@@ -90,7 +97,7 @@ func (s *Site) enter(ctx context.Context, failures int) (*entrance, error) {
 	e.probe = e.session.Probe(s.ctx)
 	e.session.Crawling = true
 	var err error
-	if e.robots, err = readRobots(ctx, e.session); err != nil {
+	if e.robots, err = crawl.ReadRobots(ctx, e.session.Client); err != nil {
 		if previous := s.entrance.Load(); previous != nil {
 			e.robots = previous.robots
 		} else if failures < robotsRetries {
@@ -105,18 +112,13 @@ func isShut(home reader.Visit) bool {
 	return home.Outcome == reader.Refused || home.Outcome == reader.Missing
 }
 
-func readRobots(ctx context.Context, session reader.Session) (crawl.Robots, error) {
-	response, err := session.Client.Get(ctx, fetch.Request{Path: "/robots.txt", Accept: "text/plain,*/*;q=0.8", Limit: crawl.MaxRobots})
-	switch {
-	case errors.Is(err, fetch.ErrDropped):
-	case err != nil:
-		return crawl.Robots{}, err
-	case response.Status >= http.StatusInternalServerError || response.Status == http.StatusTooManyRequests:
-		return crawl.Robots{}, fetch.StatusError(response.Status)
-	case response.Status == http.StatusOK:
-		return crawl.ParseRobots(string(response.Body)), nil
+// sendsToHTTPS reports whether the site redirects plain HTTP to itself, as one behind a TLS terminator may.
+func (s *Site) sendsToHTTPS(home reader.Visit) bool {
+	if home.Outcome != reader.Refused || home.Response == nil {
+		return false
 	}
-	return crawl.Robots{}, nil
+	target, err := url.Parse(home.Response.Header.Get("Location"))
+	return err == nil && target.Scheme == "https" && strings.EqualFold(target.Hostname(), s.host)
 }
 
 var signOut = regexp.MustCompile(`(?i)/(log|sign)[-_]?(out|off)(\.\w+|/)?$`)

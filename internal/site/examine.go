@@ -84,7 +84,9 @@ func (s *Site) examineFile(ctx context.Context, e *entrance, path string) reader
 func (s *Site) save(session reader.Session, v reader.Visit) {
 	var err error
 	switch {
-	case v.Entry == nil || v.Entry == session.Store.Get(v.Route):
+	case v.Entry == nil: // a redirect has taken the page's place
+		session.Store.Remove(v.Route)
+	case v.Entry == session.Store.Get(v.Route):
 	case v.Page != nil:
 		err = session.Store.Put(v.Entry, v.Page, s.group.CacheSize)
 	default:

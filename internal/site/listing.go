@@ -9,7 +9,6 @@ import (
 	"github.com/caddywebmcp/caddy-webmcp/internal/outline"
 	"github.com/caddywebmcp/caddy-webmcp/internal/page"
 	"github.com/caddywebmcp/caddy-webmcp/internal/reader"
-	"github.com/caddywebmcp/caddy-webmcp/internal/route"
 	"github.com/caddywebmcp/caddy-webmcp/internal/store"
 )
 
@@ -144,7 +143,7 @@ func (a *Access) List(ctx context.Context, needs func(unconfirmed *outline.Outli
 // source returns what stands for a page in llms-full.txt: the site's own Markdown, if it has any.
 func (l *Listing) source(summary *page.Summary) *store.Entry {
 	entries := l.access.snapshot.entries
-	if twin := route.Twin(summary.Route); l.access.shows(twin) && entries[twin].FileType != "" {
+	if twin := l.access.site.group.Scope.Twin(summary.Route); l.access.shows(twin) && entries[twin].FileType != "" {
 		return entries[twin]
 	}
 	return entries[summary.Route]

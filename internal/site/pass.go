@@ -164,7 +164,7 @@ func (p *pass) findOwnFiles(ctx context.Context) {
 		if _, ok := p.reached.Load(page); !ok {
 			continue
 		}
-		if twin := route.Twin(page); i < ownTwinSample || p.entrance.session.Store.Get(twin) != nil {
+		if twin := p.group.Scope.Twin(page); i < ownTwinSample || p.entrance.session.Store.Get(twin) != nil {
 			sample = append(sample, twin)
 		} else {
 			rest = append(rest, twin)

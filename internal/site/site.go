@@ -36,6 +36,8 @@ type Site struct {
 	cache   *cache // nil past max_sites
 	catalog *catalog
 	lastUse atomic.Int64
+	// needsHTTPS makes the crawler come as visitors do through a TLS terminator.
+	needsHTTPS atomic.Bool
 
 	ctx     context.Context
 	stop    context.CancelFunc

@@ -157,6 +157,13 @@ func (s *Store) writeTemporary(data []byte) (path string, err error) {
 	return path, err
 }
 
+// Remove deletes the page at a route, if there is one.
+func (s *Store) Remove(route string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.remove(route)
+}
+
 // Retain deletes every page whose route keep rejects.
 func (s *Store) Retain(keep func(route string) bool) {
 	s.mu.Lock()
