@@ -165,10 +165,17 @@ var accessRules = []accessRule{
 		name: "a ban by redirect to a listed page", options: "crawl {\nstart /notice.html\n}", whole: true, status: 404,
 		site: "{webmcp}\n@banned {\nremote_ip 127.0.0.2\nnot path /notice.html\n}\nredir @banned /notice.html\n{serve}",
 	},
+	{
+		name: "a ban by redirect of pages alone", whole: true, status: 404,
+		site: "{webmcp}\n@banned {\nremote_ip 127.0.0.2\npath */ *.html\nnot path /notice.html\n}\nredir @banned /notice.html\n{serve}",
+	},
 	{name: "a dropped address", site: "{webmcp}\n@banned remote_ip 127.0.0.2\nabort @banned\n{serve}", whole: true},
 	{name: "login redirect on the site", upstream: inUpstream("", redirectTo("/login.html")), options: letCrawlerIn, whole: true, status: 302},
 	{name: "single sign-on", upstream: inUpstream("", redirectTo("https://sso.example/guide/")), options: letCrawlerIn, whole: true, status: 302},
 	{name: "login form on the site", upstream: inUpstream("", showLogin), options: letCrawlerIn, whole: true, status: 403},
+	{name: "login form on pages alone", options: letCrawlerIn, whole: true, status: 403, upstream: func(w http.ResponseWriter, r *http.Request) bool {
+		return (strings.HasSuffix(r.URL.Path, "/") || strings.HasSuffix(r.URL.Path, ".html")) && inUpstream("", showLogin)(w, r)
+	}},
 }
 
 // TestNothingLeaks tries every URL and tool of ours against every kind of access rule. Each rule is added by a reload
