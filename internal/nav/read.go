@@ -216,15 +216,34 @@ func (r *reader) direction(e *html.Node, at place) (traits, evidence) {
 		return up, byTrail
 	}
 	// In a menu, "Next" is a version.
-	if text := e.FirstChild; text != nil && text == e.LastChild && len(text.Data) < 24 && at.within&(bar|side) == 0 {
-		switch word := strings.TrimFunc(text.Data, func(r rune) bool { return !unicode.IsLetter(r) }); word {
-		case "Previous", "Prev", "Previous page":
-			return previous, byText
-		case "Next", "Next page":
-			return next, byText
+	if at.within&(bar|side) != 0 || e.FirstChild == nil {
+		return 0, 0
+	}
+	if e.FirstChild == e.LastChild {
+		return spokenDirection(e.FirstChild), byText
+	}
+	// A card has the direction on a line above or below the page's title.
+	for _, line := range [...]*html.Node{e.FirstChild, e.LastChild} {
+		if (line.DataAtom == atom.P || line.DataAtom == atom.Div) && line.FirstChild != nil && line.FirstChild == line.LastChild {
+			if d := spokenDirection(line.FirstChild); d != 0 {
+				return d, byText
+			}
 		}
 	}
 	return 0, 0
+}
+
+func spokenDirection(text *html.Node) traits {
+	if len(text.Data) >= 24 {
+		return 0
+	}
+	switch strings.TrimFunc(text.Data, func(r rune) bool { return !unicode.IsLetter(r) }) {
+	case "Previous", "Prev", "Previous page", "Previous Page":
+		return previous
+	case "Next", "Next page", "Next Page":
+		return next
+	}
+	return 0
 }
 
 func declaredDirection(e *html.Node) traits {

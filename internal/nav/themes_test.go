@@ -192,6 +192,11 @@ var themes = []struct {
 <li><a href=../y.html>Y</a></ul></nav></div><nav><ul><li class=current><a href="#">A</a><li><a href=b.html>B</a></ul></nav></div>`,
 		shown{Sidebar: "A=/g/a.html B=/g/b.html"}},
 
+	{"Fumadocs has only utility classes", "/g/a", `<aside><div><a class="flex items-center" href=/>Home</a>
+<div><button class="flex items-center" aria-expanded=true>Guide</button><div><div><a href=/g/a>A</a><a href=/g/b>B</a></div></div></div>
+<a href=/faq>FAQ</a></div></aside><main><h1>A</h1><div><a href=/><div><p>Home</p></div><p>Previous Page</p></a><a href=/g/b><div>Next</div><p>B</p></a></div></main>`,
+		shown{Previous: "/", Next: "/g/b", Sidebar: "Home=/ Guide{A=/g/a B=/g/b} FAQ=/faq"}},
+
 	{"Doxygen", "/files.html", `<meta name=generator content="Doxygen 1.9.4"><title>Kit: File List</title>`, shown{Site: "Kit"}},
 
 	{"written by hand", "/b.htm", `<BODY><DIV ID="Menu"><A HREF="index.htm">Home</A> | <A HREF="faq.htm">FAQ</A> | <A HREF="javascript:go()">Go</A></DIV>

@@ -1,6 +1,7 @@
 package nav
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -163,6 +164,8 @@ func isModifier(class string) bool {
 	switch first {
 	case "has", "no", "with", "without", "hide", "show":
 		return true
+	case "items", "justify": // alignment, as in "items-center"
+		return strings.HasPrefix(rest, "items-") || slices.Contains([]string{"center", "start", "end", "baseline", "stretch"}, rest)
 	case "lang", "language", "locale":
 		return len(rest) == 2
 	}

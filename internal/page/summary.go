@@ -16,7 +16,9 @@ import (
 
 // summarize fills in the Summary of a rendered page. Its strings are copies, since it outlives the rest.
 func (p *Page) summarize(found findings, content extract.Content, lead string, links *href.Resolver) {
-	p.Lead = strings.Clone(cmp.Or(firstSentences(lead), p.listTopics()))
+	if p.Lead = strings.Clone(firstSentences(lead)); p.Lead == "" {
+		p.Lead = strings.Clone(p.listTopics())
+	}
 	if p.Description = p.describe(found); p.Description == p.Lead {
 		p.Description = p.Lead // one copy serves both
 	} else {

@@ -9,6 +9,9 @@ import (
 	"github.com/caddywebmcp/caddy-webmcp/internal/page/dom"
 )
 
+// colourNames makes class names of a variable that colours a callout, such as "color:var(--color-error)".
+var colourNames = strings.NewReplacer(":", " ", "(", " ", ")", " ", ",", " ", "error", "danger", "idea", "tip")
+
 // isCallout reports whether n is an admonition, rather than a part of one that shares its name.
 func isCallout(n *html.Node, f traits, w Weight) bool {
 	switch n.DataAtom {

@@ -230,8 +230,10 @@ func (t *tidier) isCodeFrame(n *html.Node, f traits) bool {
 		return true
 	}
 	const codeTitle = codeHint | titleHint
-	parts := following(n.FirstChild, 3)
-	return len(parts) == 2 && t.classOf(parts[0]).hints&codeTitle == codeTitle
+	for first := range dom.Elements(n) {
+		return t.classOf(first).hints&codeTitle == codeTitle && len(following(first, 3)) == 2
+	}
+	return false
 }
 
 // absorbCodeFrame takes the title from the frame around the last fence, and removes its line numbers and language label.

@@ -37,6 +37,7 @@ var generators = map[string]map[role]string{
 		signature: "div.memproto",
 		badge:     "span.mlabel",
 	},
+	"Fumadocs": {noise: "#nd-page > div.text-fd-muted-foreground, #nd-page > div.gap-4.grid"},
 	"GitBook":  {noise: "#book-search-results > .search-results"},
 	"Javadoc":  {grid: "div.summary-table, div.details-table", layout: "ul.blockList, ul.details-list, ul.member-list, ul.summary-list"},
 	"Material": {noise: ".md-content__button, .md-source-file"},

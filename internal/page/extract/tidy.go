@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"cmp"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -39,7 +40,7 @@ func (t *tidier) traitsOf(n *html.Node) (f traits) {
 		switch value := n.Attr[i].Val; n.Attr[i].Key {
 		case "class":
 			c := t.class(value)
-			f.hints, f.kind = f.hints|c.hints, c.kind
+			f.hints, f.kind = f.hints|c.hints, cmp.Or(f.kind, c.kind)
 			if f.role == noRole {
 				f.role = roleOf(n, c.rules)
 			}
@@ -63,6 +64,9 @@ func (t *tidier) traitsOf(n *html.Node) (f traits) {
 			f.hidden = f.hidden || declares(value, "display", "none") || dom.Rank(n) > 0 && declares(value, "visibility", "hidden")
 			if declares(value, "user-select", "none") {
 				f.hints |= gutterHint
+			}
+			if colour, ok := strings.CutPrefix(value, "--callout-"); ok {
+				f.hints, f.kind = f.hints|calloutHint, t.class(colourNames.Replace(colour)).kind
 			}
 		case "data-markdown-ignore":
 			f.role = noise
