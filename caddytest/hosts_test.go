@@ -25,6 +25,30 @@ func TestFallbackPageBehindARedirect(t *testing.T) {
 	s.get("/guide.md").expect(t, 200, "from nothing")
 }
 
+func TestAStubAsHomeAndFallbackPage(t *testing.T) {
+	t.Parallel()
+	s := startCaddy(t, "http://localhost:{port} {\nwebmcp\nroot * {root}\ntry_files {path} {path}/ /index.html\nfile_server\n}", "root",
+		writeFiles(t, map[string]string{"index.html": `<meta http-equiv="refresh" content="0; url=en/">`, "en/index.html": article("homes")}))
+	s.waitReady()
+	s.get("/index.md").expect(t, 302).expectHeader(t, "Location", "/en/index.md") // the site says 304 for the stored stub
+	s.get("/nope.md").expect(t, 404)
+	s.get("/en/nope.md").expect(t, 404)
+}
+
+func TestAnUpstreamThatDoesNotKnowTheBase(t *testing.T) {
+	t.Parallel()
+	u := startFiles(t, portable("otter"))
+	u.handle(func(w http.ResponseWriter, r *http.Request) bool {
+		if r.URL.Path == "/guide" {
+			http.Redirect(w, r, "/guide/", http.StatusMovedPermanently)
+		}
+		return r.URL.Path == "/guide"
+	})
+	s := startCaddy(t, "http://localhost:{port} {\nhandle_path /docs/* {\nwebmcp\nreverse_proxy {upstream}\n}\n}", "upstream", u.Address)
+	expectMainJob(t, loopback, s.URL+"/docs/", "otter")
+	s.get("/docs/guide.md").expect(t, 200, "keep a otter")
+}
+
 func TestAHostThatDropsTheBasesSlash(t *testing.T) {
 	t.Parallel()
 	u := startFiles(t, map[string]string{"döcs": htmlPage("Home", links("/döcs/otters")), "döcs/otters": article("otters")})
@@ -61,7 +85,9 @@ func TestAnUpstreamThatInsistsOnHTTPS(t *testing.T) {
 		"upstream", u.Address)
 	s.waitReady()
 	s.get("/llms.txt", "X-Forwarded-Proto: https").expect(t, 200, "Usage")
-	s.get("/llms.txt").expect(t, 301)
+	for _, path := range []string{"/llms.txt", "/guide/usage.md"} {
+		s.get(path).expect(t, 301).expectHeader(t, "Location", s.expand("https://localhost:{port}")+path)
+	}
 }
 
 func TestAnUpstreamWithDatesAlone(t *testing.T) {

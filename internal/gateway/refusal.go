@@ -38,8 +38,13 @@ func (x *exchange) relay(err error) error {
 		delete(header, name)
 	}
 	header.Set("Cache-Control", "private, no-store")
-	if location, err := url.Parse(header.Get("Location")); err == nil && location.Path != "" && location.Host == "" {
+	switch location, err := url.Parse(header.Get("Location")); {
+	case err != nil || location.Path == "":
+	case location.Host == "":
 		header.Set("Location", (&url.URL{Path: from}).ResolveReference(location).String())
+	case location.Path == from: // the site lives at another origin, and so does this URL
+		location.Path = x.url.Path
+		header.Set("Location", location.String())
 	}
 	x.write(response.Status, response.Body)
 	return nil

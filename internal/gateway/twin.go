@@ -34,7 +34,7 @@ func (x *exchange) serveTwin() error {
 	twin := x.scope.Twin(document.Route)
 	if document.Redirect != nil && route.Key(twin) != route.Key(x.path) {
 		status := document.Redirect.Status
-		if status/100 != 3 { // a stub page
+		if status == http.StatusOK || status == http.StatusNotModified { // a stub page
 			status = http.StatusFound
 		}
 		x.begin().Set("Location", route.Escape(twin))

@@ -74,7 +74,12 @@ func (s Session) isStored(v Visit) bool {
 func (s Session) Page(ctx context.Context, path string) (first, last Visit) {
 	probe := s.Probe(ctx)
 	first = s.find(ctx, path, probe)
-	return first, s.Follow(first, func(path string) Visit { return s.genuine(ctx, path, probe) })
+	last = s.Follow(first, func(path string) Visit { return s.genuine(ctx, path, probe) })
+	// A fallback page that redirects by a relative link leads ever deeper.
+	if errors.Is(last.Reason, errRedirects) && first.Entry != nil && probe().Entry != nil && probe().Entry.Target == first.Entry.Target {
+		last = first.ends(Missing, ErrSoft404)
+	}
+	return first, last
 }
 
 // Exact is the visit to one route, with a fallback page counted as missing.

@@ -140,6 +140,10 @@ func (s Session) redirect(v Visit, location string) Visit {
 		return v.ends(Missing, ErrLeaves)
 	}
 	path, valid := route.Of(target)
+	// An upstream behind handle_path does not know the base when it adds a slash.
+	if valid && route.Key(s.Scope.Under(path)) == route.Key(v.Route) {
+		path = s.Scope.Under(path)
+	}
 	v.Foreign = target.Host != "" && !strings.EqualFold(target.Hostname(), s.Origin.Hostname())
 	switch {
 	case valid && route.Key(path) == route.Key(v.Route) && path != v.Route: // another spelling
