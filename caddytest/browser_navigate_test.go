@@ -44,7 +44,7 @@ func TestBrowserNavigatesThroughRouters(t *testing.T) {
 	files := harbor("")
 	files["routers.js"] = fileText(t, "testdata/browser/routers.js")
 	kinds := map[string]bool{
-		"delegated": true, "address-last": true, "reads-event-state": true, "keeps-state": true, "navigation-api": true,
+		"delegated": true, "address-last": true, "reads-event-state": true, "keeps-state": true, "navigation-api": true, "next": true,
 		"none": false, "gives-up": false, "not-found": false, "analytics": false,
 	}
 	for kind := range kinds {

@@ -1,2 +1,6 @@
 /** The argument of the function in which assets.Bootstrap wraps the bundle. */
 declare const CONFIG: import("./builtin.js").Config;
+
+interface Window {
+  next?: { router?: { push?(href: string): void } };
+}

@@ -51,11 +51,14 @@ export async function showInPlace(url, title) {
     const link = [...document.querySelectorAll("a")].find(
       (a) => isTarget(a) && (!a.hash || a.hash === url.hash) && !a.target && !a.hasAttribute("download"),
     );
+    // Next.js heeds neither other links nor history entries that it did not make, but it shows its router.
+    const next = window.next?.router;
     if (link) link.click();
+    else if (next?.push) next.push(url.href);
     else clickNewLink(url);
 
     let patience = 5000;
-    if (loads.asked && !link && followsHistory()) {
+    if (loads.asked && !link && !next && followsHistory()) {
       loads.asked = false;
       // What listens may be only analytics, which leaves links alone and is not worth a long wait.
       patience = [...document.links].some(hasFrameworkHandler) ? 3000 : 300;

@@ -53,6 +53,10 @@ const ownLinks = () => document.querySelectorAll("nav a").forEach((link) => (lin
       render(location.href);
     });
   },
+  next() {
+    ownLinks();
+    window.next = { router: { push: (href) => follow(new Event("click"), { href }) } };
+  },
   "navigation-api"() {
     navigation.addEventListener("navigate", (event) => {
       if (!event.hashChange) event.intercept({ handler: () => render(event.destination.url) });
