@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -75,6 +77,21 @@ func serveConfig(target, listen string, options Config) ([]byte, error) {
 		Handler string `json:"handler"`
 		Config
 	}{"webmcp", options}
+	routes = append([]object{{"handle": []any{handler}}}, routes...)
+	if host, _, _ := net.SplitHostPort(listen); strings.EqualFold(host, "localhost") || net.ParseIP(host).IsLoopback() {
+		// Or any web page could read the site, by pointing a name of its own at this machine.
+		names := []string{"localhost", "127.0.0.1", "::1"}
+		if host = strings.ToLower(host); !slices.Contains(names, host) {
+			names = append(names, host)
+		}
+		routes = slices.Insert(routes, 0, object{
+			"match": []object{{"not": []object{{"host": names}}}},
+			"handle": []object{{
+				"handler": "static_response", "status_code": http.StatusForbidden,
+				"body": "This server answers only to localhost. For other names, start it with --listen :8080.\n",
+			}},
+		})
+	}
 	// The server's name is part of a site's key, so each target keeps its own cache.
 	name := fmt.Sprintf("serve-%.6x", sha256.Sum256([]byte(target)))
 	return json.Marshal(object{
@@ -83,7 +100,7 @@ func serveConfig(target, listen string, options Config) ([]byte, error) {
 		"apps": object{"http": object{"servers": object{name: object{
 			"listen":          []string{listen},
 			"automatic_https": object{"disable": true},
-			"routes":          append([]object{{"handle": []any{handler}}}, routes...),
+			"routes":          routes,
 		}}}},
 	})
 }

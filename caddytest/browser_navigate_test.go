@@ -18,7 +18,7 @@ func TestBrowserNavigatesAMultiPageSite(t *testing.T) {
 	b.wantBuiltinsAnd()
 	b.wantCall("get_current_page", `{}`, "Fetch the anchor")
 
-	b.run(`history.back()`)
+	b.run(`setTimeout(() => history.back(), 50)`)
 	waitFor(b, arrival, "/ Welcome true") // From the back/forward cache.
 	b.wantBuiltinsAnd()
 	b.wantCall("get_current_page", `{}`, "boats")
@@ -61,7 +61,7 @@ func TestBrowserNavigatesThroughRouters(t *testing.T) {
 				b.wantCall("navigate", `{"routePath": "/guide/café#menu"}`, `"title":"Café"`)
 				waitFor(b, arrival, "/guide/café.html#menu Café false")
 				b.wantOneResponseEach()
-				b.run(`history.back()`)
+				b.run(`setTimeout(() => history.back(), 50)`)
 				waitFor(b, `location.pathname + " " + document.title`, "/"+kind+".html Welcome | Harbor")
 				b.wantQuiet()
 				return

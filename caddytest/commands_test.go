@@ -69,6 +69,8 @@ func TestServe(t *testing.T) {
 		if !strings.Contains(s.log.String(), s.URL+base+"_webmcp/mcp") {
 			t.Errorf("no URLs to try in:\n%s", s.log.String())
 		}
+		s.get(base, "Host: rebound.example").expect(t, 403, "--listen")
+		s.get(base, "Host: 127.0.0.1").expect(t, 200)
 		if base == "/" {
 			expectMainJob(t, loopback, s.URL+base, "otter")
 		} else {

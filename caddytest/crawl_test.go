@@ -195,3 +195,18 @@ func TestNewSelectorsConvertAgain(t *testing.T) {
 	s.waitReady()
 	s.get("/llms-full.txt").expect(t, 200, "Unpack", "!tar xf")
 }
+
+func TestVersionsThatOnlyAScriptLinks(t *testing.T) {
+	t.Parallel()
+	files := map[string]string{
+		"index.html":    `<!doctype html><meta http-equiv="refresh" content="0; url=2.0/">`,
+		"versions.json": `[{"version": "2.0", "aliases": []}, {"version": "1.0"}, {"version": "../.."}]`,
+	}
+	for _, version := range []string{"1.0", "2.0"} {
+		files[version+"/index.html"] = htmlPage("Lantern", "<p>This is release "+version+".</p>"+links("wick/"))
+		files[version+"/wick/index.html"] = htmlPage("Wick", "<p>The wick of release "+version+" burns paraffin.</p>")
+	}
+	s := startSite(t, files, "")
+	s.call("get_site_info", "{}").expect(t, 200, `"versions":["2.0","1.0"]`, `"defaultVersion":"2.0"`)
+	s.call("search_docs?page=/1.0/", `{"query": "paraffin"}`).expect(t, 200, "/1.0/wick/", "!/2.0/")
+}

@@ -141,7 +141,7 @@ var accessRules = []accessRule{
 	{name: "basic_auth before us", site: "basic_auth /secret.html {\n{alice}\n}\nhandle {\n{webmcp}\n{serve}\n}", status: 401},
 	{name: "a handle that we are not in", site: "handle /secret.html {\nbasic_auth {\n{alice}\n}\n{serve}\n}\nhandle {\n{webmcp}\n{serve}\n}", status: 401},
 	{name: "credentials on a public site", site: "{webmcp}\nbasic_auth /secret.html {\n{alice}\n}\n{serve}", options: letCrawlerIn, status: 401},
-	{name: "forward_auth on one page", site: "{webmcp}\nforward_auth /secret.html {auth} {\nuri /\n}\n{serve}", status: 401},
+	{name: "forward_auth on one page", site: "{webmcp}\nforward_auth /secret.html " + authService + "{serve}", status: 401},
 	{name: "remote_ip on one page", site: "{webmcp}\n@out {\npath /secret.html\nnot remote_ip 127.0.0.1\n}\nrespond @out 403\n{serve}", status: 403},
 	{
 		name: "client_ip on one page", globals: "servers {\ntrusted_proxies static 127.0.0.1/32\n}",
@@ -155,7 +155,7 @@ var accessRules = []accessRule{
 
 	{name: "basic_auth on the site", site: "{webmcp}\nbasic_auth {\n{alice}\n}\n{serve}", options: letCrawlerIn, whole: true, status: 401},
 	{name: "handle with basic_auth", site: "{webmcp}\nhandle {\nbasic_auth {\n{alice}\n}\n{serve}\n}", options: letCrawlerIn, whole: true, status: 401},
-	{name: "forward_auth on the site", site: "{webmcp}\nforward_auth {auth} {\nuri /\n}\n{serve}", options: letCrawlerIn, whole: true, status: 401},
+	{name: "forward_auth on the site", site: "{webmcp}\nforward_auth " + authService + "{serve}", options: letCrawlerIn, whole: true, status: 401},
 	{name: "an allowed address", site: "{webmcp}\n@out not remote_ip 127.0.0.1\nrespond @out 403\n{serve}", options: letCrawlerIn, whole: true, status: 403},
 	{name: "a banned address", site: "{webmcp}\n@banned remote_ip 127.0.0.2\nrespond @banned 403\n{serve}", whole: true, status: 403},
 	{name: "a ban that says 200", site: "{webmcp}\n@banned remote_ip 127.0.0.2\nrespond @banned \"Go away\"\n{serve}", whole: true, status: 200},
@@ -292,3 +292,6 @@ func TestExcludeHidesAPageFromEverything(t *testing.T) {
 		t.Errorf("the excluded page was fetched %d times, besides the visitor's one", n-1)
 	}
 }
+
+// Without keepalive, since Caddy's own spare dials race with the handler that follows forward_auth.
+const authService = "{auth} {\nuri /\ntransport http {\nkeepalive off\n}\n}\n"

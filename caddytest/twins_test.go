@@ -216,3 +216,16 @@ func TestAHostThatRefusesWhatItLacks(t *testing.T) {
 	s.waitReady()
 	s.get("/llms.txt").expect(t, 200, "Usage")
 }
+
+func TestAPageAtTwoSpellingsIsReadWhereItIsLinked(t *testing.T) {
+	t.Parallel()
+	root := writeFiles(t, map[string]string{
+		"index.html":         htmlPage("Lantern", links("guide/")),
+		"guide/index.html":   htmlPage("Guide", "<p>The guide begins here.</p>"+links("install.html")),
+		"guide/install.html": htmlPage("Install", "<p>Unpack the tarball.</p>"),
+	})
+	s := startCaddy(t, "http://localhost:{port} {\nwebmcp\nroot * {root}\ntry_files {path} {path}/index.html\nfile_server\n}", "root", root)
+	s.waitReady()
+	s.get("/guide.md").expect(t, 200, s.URL+"/guide/install.html")
+	s.call("navigate", `{"routePath": "/guide"}`).expect(t, 200, `{"routePath":"/guide/"`)
+}

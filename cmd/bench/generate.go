@@ -30,11 +30,11 @@ func (w writer) word() string {
 	if rank < len(commonWords) {
 		return commonWords[rank]
 	}
-	var word string
+	var word strings.Builder
 	for ; rank > 0; rank /= len(syllables) {
-		word += syllables[rank%len(syllables)]
+		word.WriteString(syllables[rank%len(syllables)])
 	}
-	return word
+	return word.String()
 }
 
 func (w writer) words(n int) string {

@@ -44,12 +44,12 @@ const (
 	maxNote  = 240
 )
 
-func (e entry) line(origin string) string {
+func (e entry) line(base, origin string) string {
 	text, note, path := e.text, e.note, ""
 	if e.page == nil {
 		path = e.file.dir + "llms.txt"
 	} else {
-		text, path = cmp.Or(plain(e.page.Title, maxTitle), plain(e.page.Route, maxTitle)), twinLink(e.page.Route)
+		text, path = cmp.Or(plain(e.page.Title, maxTitle), plain(e.page.Route, maxTitle)), twinLink(base, e.page.Route)
 		if e.page.Kind == page.Shell {
 			note = "This page has no text until its scripts run."
 		} else if e.page.Description != e.page.Title {
@@ -63,9 +63,9 @@ func (e entry) line(origin string) string {
 }
 
 // twinLink spells a twin as the proposal does, "/a.html.md" rather than "/a.md": readers take ".md" off to get the page.
-func twinLink(path string) string {
-	if strings.HasSuffix(path, "/") {
-		return route.Twin(path)
+func twinLink(base, path string) string {
+	if strings.HasSuffix(path, "/") || path+"/" == base {
+		return route.Scope{Base: base}.Twin(path)
 	}
 	return path + ".md"
 }
@@ -78,7 +78,7 @@ func (f *file) head(partial bool) string {
 	return head
 }
 
-func (f *file) index(origin string, partial bool) string {
+func (f *file) index(base, origin string, partial bool) string {
 	var text strings.Builder
 	text.WriteString(f.head(partial))
 	// Not a link, or tools that follow every link would fetch the whole site twice.
@@ -92,7 +92,7 @@ func (f *file) index(origin string, partial bool) string {
 		}
 		text.WriteString("\n## " + heading + "\n\n")
 		for _, e := range s.entries {
-			text.WriteString(e.line(origin))
+			text.WriteString(e.line(base, origin))
 		}
 	}
 	return text.String()

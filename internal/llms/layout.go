@@ -172,7 +172,7 @@ func (l *layout) fit(f *file, entries []entry, space int) []entry {
 		for len(entries) > 0 {
 			n, used := 0, 0
 			for ; n < len(entries); n++ {
-				if used += length(entries[n].line(usualOrigin)); used > room && n > 1 {
+				if used += length(entries[n].line("/", usualOrigin)); used > room && n > 1 {
 					break
 				}
 			}
@@ -300,7 +300,7 @@ func flatten(entries []entry, branches ...outline.Branch) []entry {
 func size(s section) int {
 	n := length(s.heading) + len("\n##  (1000)\n\n")
 	for i := 0; i < len(s.entries) && n <= Limit; i++ {
-		n += length(s.entries[i].line(usualOrigin))
+		n += length(s.entries[i].line("/", usualOrigin))
 	}
 	return n
 }

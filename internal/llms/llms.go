@@ -25,9 +25,9 @@ func Index(o *outline.Outline, dir, origin string, partial bool) (string, bool) 
 	if f == nil {
 		return "", false
 	}
-	text := f.index(origin, partial)
+	text := f.index(o.Base(), origin, partial)
 	if length(text) > Limit { // The layout must not depend on the request, and this origin is longer than it allows for.
-		text = f.index("", partial)
+		text = f.index(o.Base(), "", partial)
 	}
 	return text, true
 }
@@ -50,14 +50,6 @@ func Pages(o *outline.Outline, dir string) []*page.Summary {
 		}
 	}
 	return pages
-}
-
-// DirOf returns the dir of the edition that the page at path is in; the base for the default edition or an unknown page.
-func DirOf(o *outline.Outline, path string) string {
-	if p, ok := o.Find(path); ok {
-		return layoutOf(o).dirs[o.EditionsOf(p)[0]]
-	}
-	return o.Base()
 }
 
 // WriteFull writes the llms-full.txt at dir, one page at a time. markdown returns a page's text, in which [page.Origin]

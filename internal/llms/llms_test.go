@@ -79,8 +79,12 @@ Links lead to Markdown. The text of all these pages in one file is at ` + "`http
 	if _, ok := Index(o, "/d/nope/", origin, false); ok || Exists(o, "/") || Pages(o, "/d/nope/") != nil {
 		t.Error("an unknown dir has files")
 	}
-	if got := DirOf(o, "/d/index.ja.html") + DirOf(o, "/d/café") + DirOf(o, "/d/nope"); got != "/d/ja//d//d/" {
-		t.Errorf("got dirs %s", got)
+}
+
+func TestAHomePageWithoutItsSlashHasATwinUnderTheBase(t *testing.T) {
+	o := build("/d/", nav.Navigation{}, page.Summary{Route: "/d", Title: "Home"})
+	if text, _ := Index(o, "/d/", origin, false); !strings.Contains(text, origin+"/d/index.md)") {
+		t.Error(text)
 	}
 }
 

@@ -154,7 +154,7 @@ func (s Session) find(ctx context.Context, path string, probe func() Visit) Visi
 					}
 				}
 			}
-			return v
+			return s.asLinked(ctx, v, probe)
 		case v.Outcome == Moved && slices.Contains(spellings[i+1:], v.Target):
 			best = v
 		case v.Outcome == Missing || v.Outcome == Refused && !binding(v):
@@ -166,4 +166,17 @@ func (s Session) find(ctx context.Context, path string, probe func() Visit) Visi
 		}
 	}
 	return best
+}
+
+// asLinked returns the same page at the spelling that the crawler knows, if there is one. A server may answer at both /a
+// and /a/, but the page's relative links hold only where the site links to it.
+func (s Session) asLinked(ctx context.Context, v Visit, probe func() Visit) Visit {
+	for _, spelling := range route.Spellings(route.Key(v.Route)) {
+		if known := s.stored(spelling); known != nil && known.Fingerprint == v.Entry.Fingerprint && s.stored(v.Route) == nil {
+			if linked := s.genuine(ctx, spelling, probe); linked.Outcome == Found {
+				return linked
+			}
+		}
+	}
+	return v
 }

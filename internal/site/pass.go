@@ -74,13 +74,31 @@ func (p *pass) walk(ctx context.Context) error {
 	defer cancel()
 	drafting.Go(func() { p.indexDrafts(ctx) })
 
-	var sitemapErr error
-	seeds := crawl.ReadSitemaps(ctx, session.Client, p.sitemaps(), config.MaxPages, func(path string, err error) {
+	walk := crawl.Walk{
+		Home: p.door, Seeds: append(slices.Clone(config.Start), p.seeds(ctx)...),
+		Concurrency: config.Concurrency, MaxPages: config.MaxPages,
+		Wanted: p.wants, Visit: p.visit, Found: p.found, Skipped: p.skip,
+		Alive: func(ctx context.Context) bool { return session.Ask(ctx, p.home).Outcome != reader.Failed },
+	}
+	return walk.Run(ctx)
+}
+
+// seeds returns the pages that the site lists in files, to which no link need lead.
+func (p *pass) seeds(ctx context.Context) []string {
+	session, base, complete := p.entrance.session, p.group.Scope.Base, true
+	unreadable := func(path string, err error) {
 		p.skip(path, err.Error())
-		sitemapErr = err
-	})
-	if sitemapErr != nil {
-		// The pages that only a sitemap leads to must outlast its outage.
+		complete = false
+	}
+	seeds := crawl.ReadSitemaps(ctx, session.Client, p.sitemaps(), p.group.MaxPages, unreadable)
+	if strings.Count(p.home, "/") > strings.Count(base, "/") { // the home page is in a folder, perhaps a version's
+		versions, err := crawl.ReadVersions(ctx, session.Client, base)
+		if seeds = append(seeds, versions...); err != nil {
+			unreadable(base+"versions.json", err)
+		}
+	}
+	if !complete {
+		// The pages that only such a file leads to must outlast its outage.
 		for _, entry := range session.Store.Entries() {
 			if entry.FileType == "" {
 				seeds = append(seeds, entry.Route)
@@ -88,13 +106,7 @@ func (p *pass) walk(ctx context.Context) error {
 		}
 		slices.Sort(seeds)
 	}
-	walk := crawl.Walk{
-		Home: p.door, Seeds: append(slices.Clone(config.Start), seeds...),
-		Concurrency: config.Concurrency, MaxPages: config.MaxPages,
-		Wanted: p.wants, Visit: p.visit, Found: p.found, Skipped: p.skip,
-		Alive: func(ctx context.Context) bool { return session.Ask(ctx, p.home).Outcome != reader.Failed },
-	}
-	return walk.Run(ctx)
+	return seeds
 }
 
 func (p *pass) wants(path string) bool {

@@ -185,6 +185,8 @@ func explainUnlisted(snap *snapshot, skips map[string]string) map[string]string 
 			skips[path] = "it repeats " + listed.Route
 		case entry.Kind == page.Search:
 			skips[path] = "it is a search page"
+		case entry.Kind == page.Taxonomy:
+			skips[path] = "it is an empty list of tags or categories"
 		default:
 			skips[path] = "it repeats other pages, as a page for printing does"
 		}
