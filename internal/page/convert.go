@@ -19,6 +19,8 @@ import (
 const (
 	// MaxSize is the size in bytes of the largest document, and of the largest Markdown.
 	MaxSize = markdown.MaxSize
+	// MaxTags bounds the memory of a parsed document. Real pages of 6 MB have a quarter of a million.
+	MaxTags = 1_000_000
 	// MaxColumns is the width of the widest table, spans included.
 	MaxColumns = 1000
 )
@@ -26,6 +28,7 @@ const (
 // The errors of a document that is past a limit.
 var (
 	ErrTooLarge = errors.New("the page, or its Markdown, is larger than 32 MiB")
+	ErrTooDense = errors.New("the page has more than a million tags")
 	ErrTooDeep  = errors.New("the page nests elements more than 512 deep")
 	ErrTooWide  = errors.New("the page has a table of more than 1000 columns")
 )

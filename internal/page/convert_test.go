@@ -211,6 +211,7 @@ func TestLimits(t *testing.T) {
 		want error
 	}{
 		"size":    {strings.Repeat("a", MaxSize+1), ErrTooLarge},
+		"tags":    {strings.Repeat("<p>", MaxTags+1), ErrTooDense},
 		"depth":   {strings.Repeat("<ul><li>", 300), ErrTooDeep},
 		"columns": {`<table><tr><th colspan="1000000000">a<th>b<tr><td>c`, ErrTooWide},
 		"indents": {strings.Repeat("<blockquote>", 500) + "<pre>" + strings.Repeat("a\n", 40_000), ErrTooLarge},

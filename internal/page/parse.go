@@ -15,6 +15,9 @@ func parse(body []byte, contentType string) (*html.Node, error) {
 	if len(body) > MaxSize {
 		return nil, ErrTooLarge
 	}
+	if bytes.Count(body, []byte("<")) > MaxTags {
+		return nil, ErrTooDense
+	}
 	body, err := decode(body, contentType)
 	if err != nil {
 		return nil, err
