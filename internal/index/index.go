@@ -35,6 +35,8 @@ type Document struct {
 	*page.Summary
 	// Stamp changes when the page's content does.
 	Stamp string
+	// Size is about how many bytes of text the page has.
+	Size int
 	// Editions are the opaque keys, such as language and version, under which the page is found.
 	Editions []string
 }

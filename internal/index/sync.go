@@ -158,7 +158,10 @@ func (ix *Index) add(ctx context.Context, docs []Document, capacity, parallel in
 		docs := byLanguage[code]
 		queue := make(chan Document, len(docs))
 		// Neighbours share words and editions, which makes segments smaller and lets searches skip some.
-		slices.SortFunc(docs, func(a, b Document) int { return cmp.Compare(a.Route, b.Route) })
+		// A huge page goes first, or the other workers would wait for it at the end.
+		slices.SortFunc(docs, func(a, b Document) int {
+			return cmp.Or(cmp.Compare(2*b.Size/capacity, 2*a.Size/capacity), cmp.Compare(a.Route, b.Route))
+		})
 		for _, doc := range docs {
 			queue <- doc
 		}

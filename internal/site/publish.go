@@ -118,7 +118,8 @@ func (s *Site) syncIndex(ctx context.Context, e *entrance, snap *snapshot) error
 		if summary.Kind == page.Shell {
 			continue
 		}
-		document := index.Document{Summary: summary, Stamp: snap.entries[summary.Route].Stamp}
+		entry := snap.entries[summary.Route]
+		document := index.Document{Summary: summary, Stamp: entry.Stamp, Size: entry.Length}
 		for _, edition := range snap.outline.EditionsOf(summary) {
 			document.Editions = append(document.Editions, edition.Key())
 		}
