@@ -120,9 +120,9 @@ func (l *lab) duringCrawl() error {
 		if err != nil {
 			return err
 		}
-		// A first second of load has the pages remembered, as they are when the crawl is over.
+		// A first load has the pages remembered and compressed, as they are when the crawl is over.
 		warmUp := *l
-		warmUp.duration = time.Second
+		warmUp.duration *= 3
 		if _, err := warmUp.load(c.address, paths, pageRequest); err != nil {
 			return err
 		}

@@ -92,7 +92,7 @@ func (s *searcher) trace(c *concept) (found int) {
 // retain copies the postings that belong to the edition.
 func (s *searcher) retain(src *source, list postings) postings {
 	if len(list) > cap(s.retained)-len(s.retained) {
-		s.retained = make(postings, 0, max(len(list), min(2*cap(s.retained)+1024, 1<<16)))
+		s.retained = make(postings, 0, max(len(list), 2*cap(s.retained)+1024))
 	}
 	start := len(s.retained)
 	if src.whole {

@@ -1,9 +1,6 @@
 package index
 
-import (
-	"slices"
-	"sync"
-)
+import "slices"
 
 // evidence is what is known of one concept in one passage or page.
 type evidence struct {
@@ -41,15 +38,13 @@ func (l *ledger) at(i int32) *evidence {
 // A tally is the working memory for scoring a segment. One segment at a time, it stays small enough for the processor's cache.
 type tally struct{ passages, pages ledger }
 
-var tallies = sync.Pool{New: func() any { return new(tally) }}
-
 // A pageMatch is the best passages of a page, best first; unused places score 0.
 type pageMatch [perPage]candidate
 
 // score rates every passage that has a concept: BM25 over its text, name, context and incoming links, plus BM25 over its page.
 func (s *searcher) score() []pageMatch {
-	matches := make([]pageMatch, 0, s.edition.pages)
-	t := tallies.Get().(*tally)
+	s.matches = slices.Grow(s.matches[:0], s.edition.pages)
+	matches, t := s.matches, &s.tally
 	for _, src := range s.sources {
 		t.passages.reset(len(src.Passages))
 		t.pages.reset(len(src.Pages))
@@ -61,7 +56,6 @@ func (s *searcher) score() []pageMatch {
 		}
 		matches = s.collect(t, src, matches)
 	}
-	tallies.Put(t) // not deferred: a failed search may leave evidence behind
 	return matches
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync"
 )
 
 const (
@@ -22,9 +23,18 @@ type searcher struct {
 	languages []*language
 	query     *query
 
-	lookup   lookup
-	retained postings
+	lookup lookup
+	*scratch
 }
+
+// scratch is the memory that one search leaves to the next. On a large site it is megabytes.
+type scratch struct {
+	retained postings
+	matches  []pageMatch
+	tally    tally
+}
+
+var scratches = sync.Pool{New: func() any { return new(scratch) }}
 
 // A source is a segment that holds some of the edition.
 type source struct {
@@ -49,7 +59,8 @@ func byScore(a, b candidate) int {
 }
 
 func newSearcher(snap *snapshot, e *edition) *searcher {
-	s := &searcher{snapshot: snap, edition: e}
+	s := &searcher{snapshot: snap, edition: e, scratch: scratches.Get().(*scratch)}
+	s.retained = s.retained[:0]
 	for i, segment := range snap.segments {
 		visible := make([]bool, len(segment.Pages))
 		for slot, page := range snap.mappings[i].pages {
@@ -103,6 +114,7 @@ func (snap *snapshot) search(ctx context.Context, text, edition string, limit in
 			}
 		}
 	}
+	scratches.Put(s.scratch) // not deferred: a failed search may leave evidence behind
 	return hits, nil
 }
 

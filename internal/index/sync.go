@@ -20,7 +20,7 @@ import (
 const (
 	// segmentText is how much text fills a segment, which bounds the memory that a worker needs. Each page of the site adds
 	// segmentGrowth, because every segment slows every search a little.
-	segmentText, segmentGrowth = 1 << 20, 6
+	segmentText, segmentGrowth = 1 << 20, 10
 	// maxEncoding is how much text is encoded at once. That takes some thirty times its size in memory.
 	maxEncoding = 9 << 18
 	// maxWorkers bounds the memory of a Sync on a machine with many cores.

@@ -14,7 +14,7 @@ const (
 	busyRequests = 20
 	busyWindow   = 100 * time.Millisecond
 	// busyRate is how many bytes a second are crawled and indexed on a busy server.
-	busyRate = 2 << 20
+	busyRate = 1 << 20
 	// leastCost is what a request counts for, in bytes, however small its answer.
 	leastCost = 4 << 10
 )
