@@ -19,14 +19,14 @@ func TestNegotiate(t *testing.T) {
 		small, fast Coding
 	}{
 		{"", Identity, Identity},
-		{"gzip, deflate, br, zstd", Brotli, Gzip},
+		{"gzip, deflate, br, zstd", Brotli, Zstd},
 		{"GZip", Gzip, Gzip},
 		{"x-gzip", Gzip, Gzip},
 		{"deflate, compress", Identity, Identity},
 		{"br;q=0, gzip", Gzip, Gzip},
 		{"gzip ; q=0.5, zstd;Q=0.8", Zstd, Zstd},
 		{"gzip;q=0.5, identity", Identity, Identity},
-		{"*", Brotli, Gzip},
+		{"*", Brotli, Zstd},
 		{"*, br;q=0, gzip;q=0.0", Zstd, Zstd},
 		{"gzip;q=, ,", Identity, Identity},
 		{"gzip\nbr", Brotli, Gzip},
