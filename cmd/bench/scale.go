@@ -31,10 +31,16 @@ func (l *lab) compareSizes() error {
 	if err != nil {
 		return err
 	}
+	// The machine's speed may drift during so long a run, so the small site is measured on both sides of it.
+	again, err := l.measureSize(l.scale)
+	if err != nil {
+		return err
+	}
 	fmt.Println()
 	printLine("Generated site", "", fmt.Sprint(l.scale, " pages"), fmt.Sprint(10*l.scale, " pages"), "Growth")
 	printLine("---", "---", "--:", "--:", "--:")
 	for i, f := range small {
+		f.value = (f.value + again[i].value) / 2
 		printLine(f.name, "", fmt.Sprintf(f.format, f.value), fmt.Sprintf(f.format, large[i].value), fmt.Sprintf("%.1fx", large[i].value/f.value))
 	}
 	return nil
