@@ -49,7 +49,7 @@ func ReadSitemaps(ctx context.Context, client fetch.Client, urls []string, limit
 					routes = append(routes, page)
 				}
 			})
-		case response.Status >= http.StatusInternalServerError || response.Status == http.StatusTooManyRequests:
+		case response.IsTrouble():
 			err = fetch.StatusError(response.Status)
 		case response.Header.Get("Location") != "":
 			enqueue(path, response.Header.Get("Location"))

@@ -3,7 +3,6 @@ package crawl
 import (
 	"context"
 	"encoding/json"
-	"net/http"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/fetch"
 	"github.com/caddywebmcp/caddy-webmcp/internal/route"
@@ -15,7 +14,7 @@ func ReadVersions(ctx context.Context, client fetch.Client, base string) (folder
 	response, err := client.Get(ctx, fetch.Request{Path: base + "versions.json", Accept: "application/json", Limit: 1 << 20})
 	if err != nil {
 		return nil, err
-	} else if response.Status >= http.StatusInternalServerError || response.Status == http.StatusTooManyRequests {
+	} else if response.IsTrouble() {
 		return nil, fetch.StatusError(response.Status)
 	}
 	var versions []struct{ Version string }

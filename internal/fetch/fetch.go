@@ -104,6 +104,11 @@ type Response struct {
 	Ours bool
 }
 
+// IsTrouble reports whether the site is failing or overloaded, so that the answer says nothing about the path.
+func (r *Response) IsTrouble() bool {
+	return r.Status >= http.StatusInternalServerError || r.Status == http.StatusTooManyRequests
+}
+
 // Get fetches one path.
 func (c Client) Get(ctx context.Context, req Request) (*Response, error) {
 	ctx, cancel := context.WithTimeout(ctx, Timeout)

@@ -40,7 +40,7 @@ func (s Session) File(ctx context.Context, path string) Visit {
 	case response.Status == http.StatusNotFound:
 		s.absent.Set(key, struct{}{})
 		return v.ends(Missing, errHidden)
-	case response.Status >= http.StatusInternalServerError || response.Status == http.StatusTooManyRequests:
+	case response.IsTrouble():
 		return v.ends(Failed, fetch.StatusError(response.Status))
 	case !response.Ours || response.Status != http.StatusOK || len(response.Body) == 0 || response.IsHTML():
 		return v.ends(Missing, errHidden)
