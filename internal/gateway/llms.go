@@ -61,7 +61,7 @@ func (x *exchange) streamFull(listing *site.Listing, dir, origin string) error {
 	}
 	// The file with each page's stamp in place of its text changes just when the real one does.
 	hash := xxh3.New()
-	_ = write(bufio.NewWriter(hash), func(p *page.Summary) (string, error) { return listing.Stamp(p), nil }) // neither can fail
+	_ = write(bufio.NewWriter(hash), func(p *page.Summary) (string, error) { return listing.ContentHash(p), nil }) // neither can fail
 	encoding := coding.NegotiateFast(x.r.Header["Accept-Encoding"])
 	if x.describe(textType, weakETag(hash.Sum128()), encoding) || x.r.Method == http.MethodHead {
 		return nil

@@ -73,7 +73,7 @@ func (x *exchange) sendTwin(document *site.Document) error {
 	header := x.begin()
 	// Search engines should list the page, not its twin.
 	header.Add("Link", "<"+origin+route.Escape(document.Route)+`>; rel="canonical", <`+route.Escape(index)+`>; rel="describedby"`)
-	return x.sendRendered(markdownType, document.Stamp+origin, func() ([]byte, error) {
+	return x.sendRendered(markdownType, document.ContentHash+origin, func() ([]byte, error) {
 		p, err := document.Load(x.r.Context())
 		if err != nil {
 			return nil, err
@@ -111,7 +111,7 @@ func (x *exchange) sendOwn(own *site.Document) error {
 			contentType = "text/markdown;" + parameters
 		}
 	}
-	return x.sendRendered(contentType, own.Stamp, func() ([]byte, error) {
+	return x.sendRendered(contentType, own.ContentHash, func() ([]byte, error) {
 		file, err := own.Load(x.r.Context())
 		if err != nil {
 			return nil, err

@@ -33,8 +33,8 @@ var (
 // Document is a page that the index should hold. The index keeps it, so it must not be changed afterwards.
 type Document struct {
 	*page.Summary
-	// Stamp changes when the page's content does.
-	Stamp string
+	// ContentHash changes when the page's content does.
+	ContentHash string
 	// Size is about how many bytes of text the page has.
 	Size int
 	// Editions are the opaque keys, such as language and version, under which the page is found.

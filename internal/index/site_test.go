@@ -17,7 +17,7 @@ import (
 type site map[string]string
 
 func parse(route, source string) (Document, page.Content) {
-	doc := Document{Summary: &page.Summary{Route: route, Lang: "en", Kind: page.Article}, Stamp: source, Editions: []string{""}}
+	doc := Document{Summary: &page.Summary{Route: route, Lang: "en", Kind: page.Article}, ContentHash: source, Editions: []string{""}}
 	var sections []page.Section
 	for line := range strings.Lines(source) {
 		mark, rest, _ := strings.Cut(strings.TrimSpace(line), " ")

@@ -72,7 +72,7 @@ func (ix *Index) sync(ctx context.Context, docs []Document, load func(string) (p
 
 // revision identifies all that is indexed of a document.
 func (d Document) revision() uint64 {
-	return xxh3.HashString(strings.Join([]string{d.Route, d.Stamp, d.Lang, string(d.Kind), d.Title, d.Description}, "\x00"))
+	return xxh3.HashString(strings.Join([]string{d.Route, d.ContentHash, d.Lang, string(d.Kind), d.Title, d.Description}, "\x00"))
 }
 
 // locate finds each document in the newest segment that has its revision.

@@ -30,8 +30,8 @@ const absenceMemory = time.Second
 
 // Reader holds what the sites of one directive share.
 type Reader struct {
-	converter *page.Converter
-	recipe    uint64
+	converter  *page.Converter
+	configHash uint64
 	// pages is keyed by a hash of the response, so it serves only callers who have just been sent those very bytes.
 	pages  *otter.Cache[[16]byte, *page.Page]
 	absent *otter.Cache[string, struct{}]
@@ -44,8 +44,8 @@ func New(content string, ignore []string, memory int64) (*Reader, error) {
 		return nil, err
 	}
 	return &Reader{
-		converter: converter,
-		recipe:    xxh3.HashString(fmt.Sprintf("%q %q", content, ignore)),
+		converter:  converter,
+		configHash: xxh3.HashString(fmt.Sprintf("%q %q", content, ignore)),
 		pages: otter.Must(&otter.Options[[16]byte, *page.Page]{
 			MaximumWeight: uint64(max(memory, 1)),
 			Weigher:       func(_ [16]byte, p *page.Page) uint32 { return uint32(2048 + 3*len(p.Markdown)) },
@@ -64,7 +64,9 @@ func (r *Reader) Close() {
 }
 
 // Current reports whether entry was converted with today's settings.
-func (r *Reader) Current(entry *store.Entry) bool { return entry != nil && entry.Recipe == r.recipe }
+func (r *Reader) Current(entry *store.Entry) bool {
+	return entry != nil && entry.ConfigHash == r.configHash
+}
 
 // Session is one visitor on one site.
 type Session struct {
@@ -92,7 +94,7 @@ func (s Session) stored(path string) *store.Entry {
 
 func (s Session) source(path string, response *fetch.Response) [16]byte {
 	body := xxh3.Hash128(response.Body)
-	return xxh3.HashString128(fmt.Sprint(s.recipe, body, " ", s.Origin.Hostname(), " ", response.Header.Get("Content-Type"), " ", path)).Bytes()
+	return xxh3.HashString128(fmt.Sprint(s.configHash, body, " ", s.Origin.Hostname(), " ", response.Header.Get("Content-Type"), " ", path)).Bytes()
 }
 
 func (s Session) convert(ctx context.Context, path string, source [16]byte, response *fetch.Response) (*page.Page, error) {
@@ -144,7 +146,7 @@ func (s Session) Content(entry *store.Entry) (page.Content, error) {
 func (s Session) newEntry(p *page.Page, source [16]byte) *store.Entry {
 	stamp := xxh3.HashString128(fmt.Sprint(p.Summary, xxh3.HashString128(p.Markdown))).Bytes()
 	entry := &store.Entry{
-		Summary: p.Summary, Source: source, Recipe: s.recipe, Stamp: hex.EncodeToString(stamp[:12]), Length: len(p.Markdown),
+		Summary: p.Summary, Source: source, ConfigHash: s.configHash, ContentHash: hex.EncodeToString(stamp[:12]), Length: len(p.Markdown),
 	}
 	if s.Crawling {
 		entry.Digest = p.Navigation.Digest()

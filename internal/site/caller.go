@@ -60,7 +60,7 @@ func (c *Caller) document(v reader.Visit) (*Document, error) {
 		return nil, v
 	}
 	// Credentials take many forms, so only what the anonymous crawler saw too counts as public.
-	if c.site.catalog == nil || !c.site.catalog.confirms(v.Route, v.Entry.Stamp, anonymous) {
+	if c.site.catalog == nil || !c.site.catalog.confirms(v.Route, v.Entry.ContentHash, anonymous) {
 		c.Personal = true
 	}
 	return &Document{Entry: v.Entry, caller: c, visit: v}, nil

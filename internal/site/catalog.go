@@ -59,7 +59,7 @@ func (c *catalog) put(path string, r record) {
 		r.order = old.order
 	}
 	c.changed = c.changed || !ok || old.order != r.order || old.confirmedAs != r.confirmedAs ||
-		old.entry.Stamp != r.entry.Stamp || old.entry.Digest != r.entry.Digest
+		old.entry.ContentHash != r.entry.ContentHash || old.entry.Digest != r.entry.Digest
 	c.records[path] = r
 }
 
@@ -118,7 +118,7 @@ func (c *catalog) pagesInOrder() (paths []string) {
 // confirms reports whether who has seen this very content at path under the running config.
 func (c *catalog) confirms(path, stamp string, who identity) bool {
 	r, ok := c.get(path)
-	return ok && who != nobody && r.confirmedAs == who && r.entry.Stamp == stamp
+	return ok && who != nobody && r.confirmedAs == who && r.entry.ContentHash == stamp
 }
 
 // last returns the latest snapshot, or nil, and whether the catalog has changed since it was taken.

@@ -59,7 +59,7 @@ func (s *Site) examine(ctx context.Context, e *entrance, path string, order int,
 	switch {
 	case v.Outcome == reader.Moved:
 		links = nil
-		entry = &store.Entry{Summary: page.Summary{Route: path, Kind: page.Redirect, Target: route.Escape(v.Target)}, Stamp: v.Target}
+		entry = &store.Entry{Summary: page.Summary{Route: path, Kind: page.Redirect, Target: route.Escape(v.Target)}, ContentHash: v.Target}
 	case entry.NoIndex || reader.NoIndex(v.Response.Header):
 		s.catalog.remove(path)
 		v.Reason = errNoIndex

@@ -56,7 +56,7 @@ func (a *Access) ready() bool {
 // shows reports whether the snapshot's version of a page or file may be shown.
 func (a *Access) shows(path string) bool {
 	entry := a.snapshot.entries[path]
-	return entry != nil && (a.ready() || a.site.catalog.confirms(path, entry.Stamp, a.entrance.identity))
+	return entry != nil && (a.ready() || a.site.catalog.confirms(path, entry.ContentHash, a.entrance.identity))
 }
 
 // confirm has the crawler look at those of the paths that it has not yet seen under the running config.
@@ -149,8 +149,8 @@ func (l *Listing) source(summary *page.Summary) *store.Entry {
 	return entries[summary.Route]
 }
 
-// Stamp changes whenever a listed page's Markdown does.
-func (l *Listing) Stamp(summary *page.Summary) string { return l.source(summary).Stamp }
+// ContentHash changes whenever a listed page's Markdown does.
+func (l *Listing) ContentHash(summary *page.Summary) string { return l.source(summary).ContentHash }
 
 // Markdown returns the stored text of a listed page; none if the page has gone since.
 func (l *Listing) Markdown(ctx context.Context, summary *page.Summary) (string, error) {

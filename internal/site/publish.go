@@ -119,7 +119,7 @@ func (s *Site) syncIndex(ctx context.Context, e *entrance, snap *snapshot) error
 			continue
 		}
 		entry := snap.entries[summary.Route]
-		document := index.Document{Summary: summary, Stamp: entry.Stamp, Size: entry.Length}
+		document := index.Document{Summary: summary, ContentHash: entry.ContentHash, Size: entry.Length}
 		for _, edition := range snap.outline.EditionsOf(summary) {
 			document.Editions = append(document.Editions, edition.Key())
 		}

@@ -75,7 +75,7 @@ func (a *Access) searchIndex(ctx context.Context, text string, edition outline.E
 		results := make([]search.Result, 0, len(hits))
 		for _, hit := range hits {
 			// The index may hold what an earlier config served at this route, so it is the hit's text that counts.
-			if a.ready() && indexed.completeAs == who || s.catalog.confirms(hit.Route, indexed.entries[hit.Route].Stamp, who) {
+			if a.ready() && indexed.completeAs == who || s.catalog.confirms(hit.Route, indexed.entries[hit.Route].ContentHash, who) {
 				results = append(results, hit.Result)
 			} else {
 				dropped[hit.Route] = true

@@ -32,7 +32,7 @@ const (
 )
 
 // layout changes with the header or with Entry.
-const layout = 2
+const layout = 3
 
 // maxPart keeps a garbled frame from claiming all memory.
 const maxPart = 256 << 20

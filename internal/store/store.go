@@ -36,10 +36,10 @@ type Entry struct {
 	ETag, LastModified string
 	// Source hashes the response's body and everything else that conversion depends on.
 	Source [16]byte
-	// Recipe hashes the settings that the page was converted with.
-	Recipe uint64
-	// Stamp hashes the result of conversion.
-	Stamp string
+	// ConfigHash hashes the settings that the page was converted with.
+	ConfigHash uint64
+	// ContentHash hashes the result of conversion.
+	ContentHash string
 	// Digest stands for the page's navigation, and Shape for its text without the numbers.
 	Digest nav.Digest
 	Shape  uint64
