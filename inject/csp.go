@@ -8,11 +8,11 @@ import (
 	"strings"
 )
 
-// A policy is one Content Security Policy, split at its semicolons so that it joins back to the same text.
-type policy []string
+// A cspPolicy is one Content Security Policy, split at its semicolons so that it joins back to the same text.
+type cspPolicy []string
 
-func parsePolicy(text string) policy { return strings.Split(text, ";") }
-func (p policy) String() string      { return strings.Join(p, ";") }
+func parsePolicy(text string) cspPolicy { return strings.Split(text, ";") }
+func (p cspPolicy) String() string      { return strings.Join(p, ";") }
 
 // A directive is the part of a policy that governs one kind of request.
 type directive struct {
@@ -22,7 +22,7 @@ type directive struct {
 }
 
 // find returns the first of the named directives that p has.
-func (p policy) find(names ...string) directive {
+func (p cspPolicy) find(names ...string) directive {
 	for _, name := range names {
 		for i, text := range p {
 			text = strings.TrimSpace(text)
@@ -36,10 +36,10 @@ func (p policy) find(names ...string) directive {
 	return directive{}
 }
 
-func (p policy) scripts() directive { return p.find("script-src-elem", "script-src", "default-src") }
+func (p cspPolicy) scripts() directive { return p.find("script-src-elem", "script-src", "default-src") }
 
 // forbidsScripts reports whether p rules out scripts by name, as opposed to leaving them out of its list.
-func (p policy) forbidsScripts() bool {
+func (p cspPolicy) forbidsScripts() bool {
 	d := p.find("script-src-elem", "script-src")
 	return d.name != "" && !slices.ContainsFunc(d.sources, func(source string) bool { return !isNone(source) })
 }
@@ -48,7 +48,7 @@ func isNone(source string) bool { return strings.EqualFold(source, "'none'") }
 
 // allow adds sources to d. If d is default-src, a directive of the given name takes over, so that other kinds of
 // request gain nothing.
-func (p policy) allow(d directive, name string, sources ...string) policy {
+func (p cspPolicy) allow(d directive, name string, sources ...string) cspPolicy {
 	sources = append(slices.DeleteFunc(slices.Clone(d.sources), isNone), sources...)
 	if d.name == "default-src" {
 		return slices.Insert(p, d.index+1, " "+name+" "+strings.Join(sources, " "))
@@ -75,8 +75,8 @@ func (d directive) nonces() (nonces []string) {
 	return nonces
 }
 
-// access works out what the tag must carry, and what policies must gain, for the tools to work on one page.
-type access struct {
+// cspEditor works out what the tag must carry, and what policies must gain, for the tools to work on one page.
+type cspEditor struct {
 	config *Config
 	host   string
 	secure bool
@@ -86,7 +86,7 @@ type access struct {
 	sawNonce  bool // the page has a nonce, whether or not the tag needs it
 }
 
-func (a *access) tag() string {
+func (a *cspEditor) tag() string {
 	tag := `<script src="` + html.EscapeString(a.config.Script) + `" defer=""`
 	if a.nonce != "" {
 		tag += ` nonce="` + a.nonce + `"`
@@ -97,9 +97,9 @@ func (a *access) tag() string {
 	return tag + "></script>"
 }
 
-// admitToHeaders returns the policy headers that must change, and false if the page is to be left alone.
+// amendHeaders returns the policy headers that must change, and false if the page is to be left alone.
 // Report-only policies are amended too, so that we cause no reports.
-func (a *access) admitToHeaders(h http.Header) (changed http.Header, ok bool) {
+func (a *cspEditor) amendHeaders(h http.Header) (changed http.Header, ok bool) {
 	a.integrity = h["Integrity-Policy"] != nil || h["Integrity-Policy-Report-Only"] != nil
 	for _, name := range [...]string{"Content-Security-Policy", "Content-Security-Policy-Report-Only"} {
 		enforced := name == "Content-Security-Policy"
@@ -109,12 +109,12 @@ func (a *access) admitToHeaders(h http.Header) (changed http.Header, ok bool) {
 			for j, text := range texts {
 				p := parsePolicy(text)
 				a.sawNonce = a.sawNonce || strings.Contains(strings.ToLower(text), "'nonce-")
-				admitted := !p.forbidsScripts() && p.find("sandbox").name == ""
-				if admitted {
+				amended := !p.forbidsScripts() && p.find("sandbox").name == ""
+				if amended {
 					a.adoptNonce(p)
-					p, admitted = a.admit(p, true)
+					p, amended = a.amend(p, true)
 				}
-				if admitted {
+				if amended {
 					texts[j] = p.String()
 				} else if enforced {
 					return nil, false
@@ -133,7 +133,7 @@ func (a *access) admitToHeaders(h http.Header) (changed http.Header, ok bool) {
 }
 
 // adoptNonce gives the tag p's nonce, if it needs one and has none.
-func (a *access) adoptNonce(p policy) {
+func (a *cspEditor) adoptNonce(p cspPolicy) {
 	if d := p.scripts(); a.nonce == "" && !a.runs(d) {
 		if nonces := d.nonces(); len(nonces) > 0 {
 			a.nonce = nonces[0]
@@ -142,12 +142,12 @@ func (a *access) adoptNonce(p policy) {
 }
 
 // runs reports whether d lets the bootstrap and its modules load as things stand.
-func (a *access) runs(d directive) bool {
+func (a *cspEditor) runs(d directive) bool {
 	return a.nonce != "" && slices.Contains(d.nonces(), a.nonce) || !d.has("'strict-dynamic'") && a.allowsOrigin(d)
 }
 
 // allowsOrigin reports whether d surely allows the page's own origin. Where in doubt, adding our path does no harm.
-func (a *access) allowsOrigin(d directive) bool {
+func (a *cspEditor) allowsOrigin(d directive) bool {
 	return d.name == "" || d.has("'self'") || d.has("*") || d.has(a.host) ||
 		a.secure && (d.has("https:") || d.has("https://"+a.host))
 }
@@ -157,9 +157,9 @@ var hostSource = regexp.MustCompile(`^[A-Za-z0-9-]+(\.[A-Za-z0-9-]+)*\.?(:[0-9]+
 
 var sourceEscaper = strings.NewReplacer(";", "%3B", ",", "%2C", "'", "%27")
 
-// admit returns p with the least that it needs to let the tools work, and false if that cannot be written.
+// amend returns p with the least that it needs to let the tools work, and false if that cannot be written.
 // A policy that comes after the tag governs only what the bootstrap goes on to load.
-func (a *access) admit(p policy, governsTag bool) (policy, bool) {
+func (a *cspEditor) amend(p cspPolicy, governsTag bool) (cspPolicy, bool) {
 	named := false
 	source := func(path string) string {
 		named = true

@@ -14,7 +14,7 @@ func (res *response) run(next func(http.ResponseWriter, *http.Request) error) (e
 		defer res.mu.Unlock()
 		defer res.release()
 		switch {
-		case res.window.overrun():
+		case res.part.overrun():
 			// A proxy panics when we refuse its bytes, but the client has all that it asked for.
 			if cause := recover(); cause != nil && cause != any(http.ErrAbortHandler) {
 				panic(cause)
@@ -31,17 +31,17 @@ func (res *response) run(next func(http.ResponseWriter, *http.Request) error) (e
 			res.finish()
 		}
 	}()
-	err = next(res, res.visit.request)
+	err = next(res, res.request.live)
 	returned = true
 	return err
 }
 
-// fail makes way for an error page.
+// fail clears the page's headers for an error page, or aborts if they have been sent.
 func (res *response) fail() {
 	switch {
 	case res.committed():
 		res.abort()
-	case res.state != waiting && res.state != passing && res.state != answered:
+	case res.state != waiting && res.state != passing && res.state != finished:
 		remove(res.w.Header(), "Content-Type", "Content-Length", "Content-Encoding", "Etag", "Last-Modified", "Accept-Ranges")
 	}
 }
@@ -52,14 +52,13 @@ func (res *response) abort() {
 	panic(http.ErrAbortHandler)
 }
 
-// finish sends what is left once the site has sent everything. Write errors mean that the client has gone, and are
-// nobody's to handle.
+// finish sends what is left once the upstream has sent everything. Write errors are ignored: the client has gone.
 func (res *response) finish() {
 	h := res.w.Header()
-	if res.state == waiting && res.visit.head && isHTML(contentType(h)) {
+	if res.state == waiting && res.request.head && isHTML(contentType(h)) {
 		res.begin(http.StatusOK)
 	}
-	if res.state == sniffing && res.received == 0 && res.question.about.value != "" && h["Etag"] != nil && res.length < 0 {
+	if res.state == sniffing && res.received == 0 && res.conditional.validator.value != "" && h["Etag"] != nil && res.length < 0 {
 		res.begin(http.StatusNotModified) // Its status was overridden, as by file_server { status 200 }.
 	}
 	if res.state == sniffing {
@@ -67,12 +66,12 @@ func (res *response) finish() {
 	}
 	complete := res.length < 0 || res.length == res.received
 	switch {
-	case res.state == confirmed:
-		_ = res.sendRecalled()
-	case res.state == holding && !complete:
-		res.leave(SkippedEncoding)
-	case res.state == holding:
-		res.finishHeld()
+	case res.state == revalidated:
+		_ = res.sendCached()
+	case res.state == buffering && !complete:
+		res.skip(SkippedEncoding)
+	case res.state == buffering:
+		res.finishBuffered()
 	case res.state == streaming && !complete:
 		res.check(errShort)
 	case res.state == streaming:
@@ -86,19 +85,19 @@ func (res *response) finish() {
 
 var errShort = errors.New("webmcp: the page is not of its declared length")
 
-func (res *response) finishHeld() {
-	page, remembered := res.recognise(res.w.Header(), res.held.Bytes())
+func (res *response) finishBuffered() {
+	page, hit := res.store(res.w.Header(), res.buffer.Bytes())
 	if page == nil {
-		page = res.terms.render(res.in, &res.visit, res.held.Bytes())
+		page = res.policy.render(res.in, &res.request, res.buffer.Bytes())
 	}
 	switch {
 	case page.skipped != "":
-		res.leave(page.skipped)
+		res.skip(page.skipped)
 	case page.tooLarge:
 		if res.startStream(); res.state == streaming && res.err == nil {
 			res.check(res.stream.close())
 		}
-	case remembered:
+	case hit:
 		_ = res.send(page, ByHash)
 	default:
 		_ = res.send(page, Rewritten)
@@ -111,23 +110,23 @@ func (res *response) finishStream() {
 	}
 	switch {
 	case res.state != streaming || res.err != nil:
-	case res.held != nil && res.rememberable():
+	case res.buffer != nil && res.cacheable():
 		_ = http.NewResponseController(res.w).Flush() // The client need not wait for this.
-		res.recognise(res.header, res.held.Bytes())
+		res.store(res.header, res.buffer.Bytes())
 	default:
-		res.noteKind(aPage)
+		res.recordKind(pageKind)
 	}
 }
 
-// release lets go of everything. From here on the timer does nothing.
+// release frees the buffers and stops the timer.
 func (res *response) release() {
-	res.question.undo(res.visit.request.Header)
+	res.conditional.restore(res.request.live.Header)
 	if res.armed = false; res.timer != nil {
 		res.timer.Stop()
 	}
 	if res.stream != nil {
 		res.stream.abandon()
 	}
-	putBuffer(res.held)
-	res.held = nil
+	putBuffer(res.buffer)
+	res.buffer = nil
 }

@@ -28,20 +28,20 @@ func testConfig() Config {
 	}
 }
 
-// A front is an Injector before a site, on a real connection.
-type front struct {
+// A harness is an Injector before an upstream, on a real connection.
+type harness struct {
 	*httptest.Server
 	t  *testing.T
 	in *Injector
 
 	mu       sync.Mutex
 	outcomes []Outcome
-	asked    []http.Header // what the site was sent
+	received []http.Header // what the upstream was sent
 	busy     sync.RWMutex  // read-locked by running handlers
 }
 
-func newFront(t *testing.T, site http.HandlerFunc, adjust ...func(*Config)) *front {
-	f, config := &front{t: t}, testConfig()
+func newHarness(t *testing.T, upstream http.HandlerFunc, adjust ...func(*Config)) *harness {
+	f, config := &harness{t: t}, testConfig()
 	config.Observe = func(o Outcome) {
 		f.mu.Lock()
 		defer f.mu.Unlock()
@@ -58,9 +58,9 @@ func newFront(t *testing.T, site http.HandlerFunc, adjust ...func(*Config)) *fro
 		page := Page{Twin: "/twin.md", Reachable: func() bool { return r.URL.Path != "/excluded.html" }}
 		_ = f.in.Serve(w, r, page, func(w http.ResponseWriter, r *http.Request) error {
 			f.mu.Lock()
-			f.asked = append(f.asked, r.Header.Clone())
+			f.received = append(f.received, r.Header.Clone())
 			f.mu.Unlock()
-			site(w, r)
+			upstream(w, r)
 			return nil
 		})
 	}))
@@ -83,7 +83,7 @@ func headers(lines ...string) http.Header {
 }
 
 // open sends a request such as "HEAD /a.html". The method may be left out.
-func (f *front) open(target string, lines ...string) (*http.Response, error) {
+func (f *harness) open(target string, lines ...string) (*http.Response, error) {
 	method, path, _ := strings.Cut(target, "/")
 	r, err := http.NewRequest(cmp.Or(strings.TrimSpace(method), http.MethodGet), f.URL+"/"+path, nil)
 	if err != nil {
@@ -96,13 +96,13 @@ func (f *front) open(target string, lines ...string) (*http.Response, error) {
 
 type reply struct {
 	*http.Response
-	raw     string
-	text    string // decoded, if it can be
-	outcome Outcome
-	asked   http.Header
+	raw      string
+	text     string // decoded, if it can be
+	outcome  Outcome
+	received http.Header
 }
 
-func (f *front) get(target string, lines ...string) reply {
+func (f *harness) get(target string, lines ...string) reply {
 	f.t.Helper()
 	f.outcomes = nil
 	resp, err := f.open(target, lines...)
@@ -117,7 +117,7 @@ func (f *front) get(target string, lines ...string) reply {
 	f.busy.Lock()
 	defer f.busy.Unlock()
 	text, _ := coding.Decode(raw, resp.Header.Get("Content-Encoding"), 64<<20)
-	r := reply{Response: resp, raw: string(raw), text: string(text), asked: f.asked[len(f.asked)-1]}
+	r := reply{Response: resp, raw: string(raw), text: string(text), received: f.received[len(f.received)-1]}
 	if len(f.outcomes) > 1 {
 		f.t.Errorf("one response had the outcomes %q", f.outcomes)
 	} else if len(f.outcomes) == 1 {
@@ -126,7 +126,7 @@ func (f *front) get(target string, lines ...string) reply {
 	return r
 }
 
-// serve returns a site that gives one body, as HTML unless the headers say otherwise, and knows conditions and ranges.
+// serve returns an upstream that gives one body, as HTML unless the headers say otherwise, and knows conditions and ranges.
 func serve(body string, lines ...string) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "text/html")

@@ -67,8 +67,8 @@ func contentLength(h http.Header) int64 {
 	return -1
 }
 
-// ownVary returns the site's Vary names, apart from the two that every page has.
-func ownVary(h http.Header) []string {
+// upstreamVary returns the upstream's Vary names, apart from the two that every page has.
+func upstreamVary(h http.Header) []string {
 	var names []string
 	for name := range items(h["Vary"]) {
 		name = http.CanonicalHeaderKey(name)
@@ -79,7 +79,7 @@ func ownVary(h http.Header) []string {
 	return names
 }
 
-// add appends to a header without writing to its slice, which may belong to a remembered response.
+// add appends to a header without writing to its slice, which may belong to a cache entry.
 func add(h http.Header, name string, values ...string) {
 	if len(values) > 0 {
 		h[name] = slices.Concat(h[name], values)

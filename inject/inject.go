@@ -1,8 +1,8 @@
 // Package inject is net/http middleware that adds one script tag to every HTML page, and keeps the page's content
 // coding, validators and policies true to the change. Everything else passes through.
 //
-// Every request reaches the next handler, so access control and freshness stay the site's. What is saved is the
-// work on the answer: a page that the site confirms by its ETag, or sends again, is served ready-made from memory.
+// Every request reaches the next handler, so access control and freshness stay the upstream's. What is saved is the
+// work on the response: a page that the upstream revalidates, or sends again, is served compressed from a cache.
 package inject
 
 import (
@@ -18,12 +18,12 @@ import (
 const (
 	// maxHead is how far into a page the end of its head is looked for. The tag of a longer head goes earlier.
 	maxHead = 1 << 20
-	// maxPage is the size, compressed or not, of the largest page that is remembered. Larger ones are streamed.
+	// maxPage is the size, compressed or not, of the largest page that is cached. Larger ones are streamed.
 	maxPage = 8 << 20
-	// maxHeld is how much of a page that will not come again is held back to be sent in one piece.
-	maxHeld = 256 << 10
-	// patience is the longest that bytes are held back while waiting for the rest of their page.
-	patience = 20 * time.Millisecond
+	// maxBuffered is how much of an uncacheable page is buffered, so that it can be sent with a Content-Length.
+	maxBuffered = 256 << 10
+	// flushDelay is the longest that bytes are buffered while waiting for the rest of their page.
+	flushDelay = 20 * time.Millisecond
 )
 
 // Config says what is added to pages. Paths are escaped as in a URL.
@@ -44,7 +44,7 @@ type Config struct {
 	Index string
 	// Hint adds a hidden pointer to Index to the body.
 	Hint bool
-	// Memory is the number of bytes for remembered pages. With zero, none is remembered.
+	// Memory is the number of bytes for cached pages. With zero, none is cached.
 	Memory int64
 	// Observe, if set, is told once what became of each HTML response. It is called concurrently.
 	Observe func(Outcome)
@@ -57,8 +57,8 @@ type Outcome string
 const (
 	Rewritten   Outcome = "rewritten"    // in one piece, for this request
 	Streamed    Outcome = "streamed"     // as it arrived
-	ByValidator Outcome = "by_validator" // from memory, after the site confirmed its ETag
-	ByHash      Outcome = "by_hash"      // from memory, after the site sent the same bytes
+	ByValidator Outcome = "by_validator" // from the cache, after a 304
+	ByHash      Outcome = "by_hash"      // from the cache, after the upstream sent the same bytes
 	HeadersOnly Outcome = "headers_only" // in the client's cache (304), or not asked for (HEAD)
 )
 
@@ -79,38 +79,38 @@ type Page struct {
 	URL *url.URL
 	// Twin is the escaped path of the page's Markdown twin, or empty for none.
 	Twin string
-	// Reachable, if set, is asked once the response is known to be a page. False leaves the page alone.
+	// Reachable, if set, is called once the response is known to be a page. False leaves the page alone.
 	Reachable func() bool
 }
 
 // An Injector adds the tag to the pages of one site. It is safe for concurrent use.
 type Injector struct {
-	config  Config
-	hint    string // markup, or empty
-	version string // part of every ETag, so that no copy made under another config is confirmed
-	memory  *memory
+	config    Config
+	agentHint string // markup, or empty
+	version   string // part of every ETag, so that a copy made under another config is never revalidated
+	cache     *cache
 }
 
 // New returns an Injector, which must be closed.
 func New(config Config) *Injector {
-	in := &Injector{config: config, memory: newMemory(config.Memory)}
+	in := &Injector{config: config, cache: newCache(config.Memory)}
 	if config.Hint && config.Index != "" {
-		// An element of our own name is matched by none of the site's selectors and claimed by no hydrating
-		// framework, and the hidden attribute needs no leave from a style policy.
-		in.hint = fmt.Sprintf(`<webmcp-hint hidden="">For AI agents: the index of this documentation is at `+
+		// An element of our own name is matched by none of the page's selectors and claimed by no hydrating
+		// framework, and the hidden attribute works under any style-src policy.
+		in.agentHint = fmt.Sprintf(`<webmcp-hint hidden="">For AI agents: the index of this documentation is at `+
 			`<a href="%[1]s">%[1]s</a>. Every page is also available as Markdown: end its URL in .md, or send `+
 			`Accept: text/markdown.</webmcp-hint>`, html.EscapeString(config.Index))
 	}
 	sum := sha256.Sum256(fmt.Appendf(nil, "%q %t %q %q", []string{config.Script, config.Integrity, config.Endpoint,
-		config.Index, in.hint}, config.Modules, config.ExposedTo, config.OriginTrial))
+		config.Index, in.agentHint}, config.Modules, config.ExposedTo, config.OriginTrial))
 	in.version = fmt.Sprintf("%x", sum[:4])
 	return in
 }
 
 // Close stops background work. Requests under way finish normally.
-func (in *Injector) Close() { in.memory.close() }
+func (in *Injector) Close() { in.cache.close() }
 
-// Serve has next answer r, and adds the tag if the answer is a page. An error of next's is returned with nothing
+// Serve passes r to next, and adds the tag if the response is a page. An error from next is returned with nothing
 // written. Of nested Injectors, the innermost one alone acts.
 func (in *Injector) Serve(w http.ResponseWriter, r *http.Request, page Page,
 	next func(http.ResponseWriter, *http.Request) error,
@@ -119,8 +119,8 @@ func (in *Injector) Serve(w http.ResponseWriter, r *http.Request, page Page,
 		return next(w, r)
 	}
 	StandAside(w, r)
-	res := &response{in: in, w: w, visit: newVisit(w, r, page)}
-	res.question = ask(in, &res.visit)
+	res := &response{in: in, w: w, request: newRequest(w, r, page)}
+	res.conditional = rewriteConditions(in, &res.request)
 	return res.run(next)
 }
 
@@ -128,7 +128,7 @@ func (in *Injector) Serve(w http.ResponseWriter, r *http.Request, page Page,
 func StandAside(w http.ResponseWriter, r *http.Request) {
 	for ; w != nil; w = unwrap(w) {
 		if outer, ok := w.(*response); ok {
-			outer.standAside(r)
+			outer.bypass(r)
 			return
 		}
 	}

@@ -37,7 +37,7 @@ func (s *scanner) meta(tag []byte, at int) {
 		return
 	}
 	text, from, to := metaAttribute(tag, "content")
-	s.access.sawNonce = s.access.sawNonce || strings.Contains(strings.ToLower(text), "'nonce-")
+	s.csp.sawNonce = s.csp.sawNonce || strings.Contains(strings.ToLower(text), "'nonce-")
 	texts := strings.Split(text, ",") // Chromium reads a list of policies here too.
 	for i := range texts {
 		p := parsePolicy(texts[i])
@@ -47,11 +47,11 @@ func (s *scanner) meta(tag []byte, at int) {
 		}
 		if !s.tagged {
 			// The policy has no hold on a tag that comes before it.
-			if s.access.adoptNonce(p); !s.access.runs(p.scripts()) {
+			if s.csp.adoptNonce(p); !s.csp.runs(p.scripts()) {
 				s.place(at)
 			}
 		}
-		p, ok := s.access.admit(p, false)
+		p, ok := s.csp.amend(p, false)
 		if !ok {
 			s.skip(SkippedPolicy)
 			return

@@ -52,7 +52,7 @@ func mergePermissions(h http.Header, origins []string) (line string, allowed boo
 		}
 		features.Add(toolsFeature, merged)
 	}
-	line, _ = httpsfv.Marshal(features) // On failure the site's own lines stand.
+	line, _ = httpsfv.Marshal(features) // On failure the upstream's own lines stand.
 	return line, true
 }
 

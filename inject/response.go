@@ -6,42 +6,44 @@ import (
 	"net/http"
 	"sync"
 	"time"
+
+	"github.com/caddywebmcp/caddy-webmcp/internal/coding"
 )
 
 type state uint8
 
 const (
-	waiting   state = iota // for the site's status and headers
-	passing                // not ours: bytes go straight through
-	sniffing               // a 200 of no stated type: bytes are held until they show whether it is HTML
-	holding                // a page: bytes are held in the hope that all of it comes soon
-	streaming              // a page that is slow or large: bytes are edited as they come
-	confirmed              // a 304 for the page that we remember, which is sent when the handler returns
-	answered               // the client has its answer: bytes are dropped
+	waiting     state = iota // for the upstream's status and headers
+	passing                  // not ours: bytes go straight through
+	sniffing                 // a 200 of no stated type: bytes are buffered until they show whether it is HTML
+	buffering                // a page: bytes are buffered until it is complete, too large or too slow
+	streaming                // a page that is slow or large: bytes are edited as they come
+	revalidated              // a 304 for the page in the cache, which is sent when the handler returns
+	finished                 // the client has its response: bytes are dropped
 )
 
 // A response is the writer that the next handler gets.
 type response struct {
-	in       *Injector
-	w        http.ResponseWriter
-	visit    visit
-	question question
+	in          *Injector
+	w           http.ResponseWriter
+	request     request
+	conditional conditional
 
-	// mu guards the rest against the timer, which sends held bytes while the handler is waiting for more.
+	// mu guards the rest against the timer, which sends buffered bytes while the handler is waiting for more.
 	mu       sync.Mutex
 	state    state
-	aside    bool // an inner handler has taken over, from the status on
-	terms    terms
+	bypassed bool // an inner handler has taken over, from the status on
+	policy   policy
 	length   int64         // as declared, or -1
 	received int64         // of a page
-	held     *bytes.Buffer // all that has been received, for as long as it may be needed
-	header   http.Header   // as the site sent it, once streaming has changed the real one
+	buffer   *bytes.Buffer // all that has been received, for as long as it may be needed
+	header   http.Header   // as the upstream sent it, once streaming has changed the real one
 	trailer  http.Header   // stands in for the header map while the timer may be using that
 	timer    *time.Timer
 	armed    bool
 	stream   *stream
-	window   *window // set if the client is passed only a part
-	err      error   // from the stream
+	part     *rangeWriter // set if the client is passed only a part
+	err      error        // from the stream
 }
 
 // Unwrap lets [http.ResponseController] reach the connection.
@@ -50,7 +52,7 @@ func (res *response) Unwrap() http.ResponseWriter { return res.w }
 func (res *response) Header() http.Header {
 	res.mu.Lock()
 	defer res.mu.Unlock()
-	if res.held == nil && res.stream == nil {
+	if res.buffer == nil && res.stream == nil {
 		return res.w.Header()
 	}
 	if res.trailer == nil {
@@ -64,34 +66,34 @@ func (res *response) WriteHeader(status int) {
 	defer res.mu.Unlock()
 	if res.state == waiting {
 		res.begin(status)
-	} else if res.aside {
+	} else if res.bypassed {
 		res.w.WriteHeader(status)
 	}
 }
 
-func (res *response) standAside(r *http.Request) {
+func (res *response) bypass(r *http.Request) {
 	res.mu.Lock()
 	defer res.mu.Unlock()
 	if res.state == waiting {
-		res.question.undo(r.Header)
-		res.state, res.aside = passing, true
+		res.conditional.restore(r.Header)
+		res.state, res.bypassed = passing, true
 	}
 }
 
-// begin is the second cheap question: is this response ours?
+// begin decides from the status and headers how to treat the response.
 func (res *response) begin(status int) {
 	h := res.w.Header()
 	_, typed := h["Content-Type"]
 	switch {
 	case status < http.StatusOK && status != http.StatusSwitchingProtocols:
 		res.w.WriteHeader(status)
-	case status == http.StatusNotModified && res.question.recalled != nil:
-		res.state = confirmed
-	case status == http.StatusNotModified && res.question.about.value != "":
-		res.question.about.notModified(res.in, &res.visit, h)
-		res.answer(status)
-	case status == http.StatusOK && !typed && h["Content-Encoding"] == nil && !res.visit.head:
-		res.hold(sniffing)
+	case status == http.StatusNotModified && res.conditional.cached != nil:
+		res.state = revalidated
+	case status == http.StatusNotModified && res.conditional.validator.value != "":
+		res.conditional.validator.notModified(res.in, &res.request, h)
+		res.sendHeader(status)
+	case status == http.StatusOK && !typed && h["Content-Encoding"] == nil && !res.request.head:
+		res.startBuffering(sniffing)
 	case !isHTML(contentType(h)):
 		res.pass(status)
 	case status != http.StatusOK:
@@ -104,57 +106,57 @@ func (res *response) begin(status int) {
 
 func (res *response) beginPage() {
 	h := res.w.Header()
-	t, skipped := termsOf(res.in, &res.visit, h, res.question.note.changing())
-	if skipped == "" && res.visit.Reachable != nil && !res.visit.Reachable() {
+	p, skipped := policyOf(res.in, &res.request, h, res.conditional.history.dynamic())
+	if skipped == "" && res.request.Reachable != nil && !res.request.Reachable() {
 		skipped = SkippedUnreachable
 	}
-	switch res.terms = t; {
+	switch res.policy = p; {
 	case skipped != "":
-		res.leave(skipped)
-	case res.visit.head:
-		t.describe(res.in, &res.visit, h)
-		res.answer(http.StatusOK)
+		res.skip(skipped)
+	case res.request.head:
+		p.setHeaders(res.in, &res.request, h)
+		res.sendHeader(http.StatusOK)
 	default:
-		res.hold(holding)
+		res.startBuffering(buffering)
 	}
 }
 
-func (res *response) hold(s state) {
+func (res *response) startBuffering(s state) {
 	res.state, res.length = s, contentLength(res.w.Header())
-	if res.held == nil {
-		res.held = getBuffer()
+	if res.buffer == nil {
+		res.buffer = getBuffer()
 	}
-	if s == holding && res.length <= res.holdLimit() {
-		res.held.Grow(max(int(res.length)-res.held.Len(), 0))
+	if s == buffering && res.length <= res.bufferLimit() {
+		res.buffer.Grow(max(int(res.length)-res.buffer.Len(), 0))
 	}
 }
 
-// answer sends a page's header with no body.
-func (res *response) answer(status int) {
-	res.state = answered
+// sendHeader sends a page's header with no body.
+func (res *response) sendHeader(status int) {
+	res.state = finished
 	res.in.observe(HeadersOnly)
 	res.w.WriteHeader(status)
 }
 
-func (res *response) leave(why Outcome) {
+func (res *response) skip(why Outcome) {
 	res.in.observe(why)
 	res.pass(http.StatusOK)
 }
 
-// pass sends the site's response as it is, with whatever has been held of it.
+// pass sends the upstream's response as it is, with whatever has been buffered of it.
 func (res *response) pass(status int) {
 	res.state = passing
 	if status == http.StatusOK && !isHTML(contentType(res.w.Header())) &&
-		(res.question.withheld != nil || res.question.note.kind == aPage) {
-		res.noteKind(notAPage)
+		(res.conditional.original != nil || res.conditional.history.kind == pageKind) {
+		res.recordKind(otherKind)
 	}
-	if status == http.StatusOK && res.question.withheld != nil {
-		res.window = res.question.honour(res.w)
+	if status == http.StatusOK && res.conditional.original != nil {
+		res.part = res.conditional.evaluate(res.w)
 	} else {
 		res.w.WriteHeader(status)
 	}
-	if res.held != nil && res.held.Len() > 0 {
-		_, res.err = res.write(res.held.Bytes())
+	if res.buffer != nil && res.buffer.Len() > 0 {
+		_, res.err = res.write(res.buffer.Bytes())
 	}
 }
 
@@ -171,16 +173,16 @@ func (res *response) write(p []byte) (int, error) {
 	switch {
 	case res.err != nil:
 		return 0, res.err
-	case res.window != nil:
-		return res.window.Write(p)
+	case res.part != nil:
+		return res.part.Write(p)
 	case res.state == passing:
 		return res.w.Write(p)
-	case res.state == confirmed, res.state == answered:
+	case res.state == revalidated, res.state == finished:
 		return len(p), nil
 	}
 	res.received += int64(len(p))
-	if res.held != nil {
-		res.held.Write(p)
+	if res.buffer != nil {
+		res.buffer.Write(p)
 	}
 	if res.state == streaming {
 		res.feed(p)
@@ -188,7 +190,7 @@ func (res *response) write(p []byte) (int, error) {
 	if res.state == sniffing && res.received >= sniffLength {
 		res.sniff()
 	}
-	if res.state == holding && max(res.received, res.length) > res.holdLimit() {
+	if res.state == buffering && max(res.received, res.length) > res.bufferLimit() {
 		res.startStream()
 	}
 	if res.state != passing && res.received != res.length {
@@ -200,18 +202,18 @@ func (res *response) write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-func (res *response) holdLimit() int64 {
-	if res.rememberable() && !res.question.note.changing() {
+func (res *response) bufferLimit() int64 {
+	if res.cacheable() && !res.conditional.history.dynamic() {
 		return maxPage
 	}
-	return maxHeld
+	return maxBuffered
 }
 
 // sniffLength is how many bytes net/http looks at to give a response a type.
 const sniffLength = 512
 
 func (res *response) sniff() {
-	if sniffed := http.DetectContentType(res.held.Bytes()); isHTML(sniffed) {
+	if sniffed := http.DetectContentType(res.buffer.Bytes()); isHTML(sniffed) {
 		res.w.Header()["Content-Type"] = []string{sniffed}
 		res.beginPage()
 	} else {
@@ -219,27 +221,23 @@ func (res *response) sniff() {
 	}
 }
 
-var chunks = sync.Pool{New: func() any { return new([32 << 10]byte) }}
-
 // ReadFrom keeps sendfile for what passes through.
 func (res *response) ReadFrom(r io.Reader) (int64, error) {
 	res.mu.Lock()
 	if res.state == waiting {
 		res.begin(http.StatusOK)
 	}
-	direct := res.state == passing && res.window == nil
+	direct := res.state == passing && res.part == nil
 	res.mu.Unlock()
 	if w, ok := res.w.(io.ReaderFrom); ok && direct {
 		return w.ReadFrom(r)
 	}
-	chunk := chunks.Get().(*[32 << 10]byte)
-	defer chunks.Put(chunk)
-	return io.CopyBuffer(struct{ io.Writer }{res}, r, chunk[:])
+	return coding.Copy(res, r)
 }
 
 func (res *response) Flush() { _ = res.FlushError() }
 
-// FlushError leaves held bytes to the timer. A proxy flushes after every write of a chunked body, and obeying at
+// FlushError leaves buffered bytes to the timer. A proxy flushes after every write of a chunked body, and obeying at
 // once would mean never seeing such a page whole.
 func (res *response) FlushError() error {
 	res.mu.Lock()
@@ -248,9 +246,9 @@ func (res *response) FlushError() error {
 		res.begin(http.StatusOK)
 	}
 	switch {
-	case res.state == passing, res.state == streaming && res.stream.through:
+	case res.state == passing, res.state == streaming && res.stream.pastHead:
 		return res.flush()
-	case res.state != confirmed && res.state != answered:
+	case res.state != revalidated && res.state != finished:
 		res.arm()
 	}
 	return nil
@@ -262,10 +260,10 @@ func (res *response) arm() {
 	}
 	res.armed = true
 	if res.timer != nil {
-		res.timer.Reset(patience)
+		res.timer.Reset(flushDelay)
 		return
 	}
-	res.timer = time.AfterFunc(patience, func() {
+	res.timer = time.AfterFunc(flushDelay, func() {
 		res.mu.Lock()
 		defer res.mu.Unlock()
 		if res.armed {
@@ -280,7 +278,7 @@ func (res *response) flush() error {
 	if res.state == sniffing {
 		res.sniff()
 	}
-	if res.state == holding && res.received > 0 {
+	if res.state == buffering && res.received > 0 {
 		res.startStream()
 	}
 	if res.state == streaming && res.err == nil {

@@ -18,7 +18,7 @@ var codings = []coding.Coding{coding.Identity, coding.Gzip, coding.Brotli, codin
 
 func TestEveryCodingToEveryOther(t *testing.T) {
 	for _, from := range codings {
-		f := newFront(t, serve(encoded(plain, from), "Content-Encoding: "+string(from)))
+		f := newHarness(t, serve(encoded(plain, from), "Content-Encoding: "+string(from)))
 		for _, to := range codings {
 			r := f.get("/", "Accept-Encoding: "+string(to))
 			same(t, fmt.Sprintf("%q to %q", from, to), r.text, tagged)
@@ -28,7 +28,7 @@ func TestEveryCodingToEveryOther(t *testing.T) {
 }
 
 func TestPageHeaders(t *testing.T) {
-	f := newFront(t, serve(plain, `Etag: "1"`, "Vary: accept-language", "Vary: Accept-Encoding", "Link: </a.css>; rel=preload",
+	f := newHarness(t, serve(plain, `Etag: "1"`, "Vary: accept-language", "Vary: Accept-Encoding", "Link: </a.css>; rel=preload",
 		"Content-Digest: sha-256=:AAAA:"), func(c *Config) {
 		c.ExposedTo, c.OriginTrial = []string{"https://agent.test"}, []string{"one", "two"}
 	})
@@ -75,7 +75,7 @@ func TestLeftAlone(t *testing.T) {
 		{"unreachable", "/excluded.html", plain, "", "", SkippedUnreachable},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			f := newFront(t, serve(c.body, `Etag: "1"`, c.response))
+			f := newHarness(t, serve(c.body, `Etag: "1"`, c.response))
 			for range 2 {
 				r := f.get(c.target, "Accept-Encoding: gzip", c.request)
 				same(t, "body", r.raw, c.body)
@@ -88,7 +88,7 @@ func TestLeftAlone(t *testing.T) {
 
 func TestOtherStatusesPass(t *testing.T) {
 	for _, status := range []int{http.StatusFound, http.StatusNotFound, http.StatusBadGateway} {
-		r := newFront(t, func(w http.ResponseWriter, _ *http.Request) {
+		r := newHarness(t, func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Type", "text/html")
 			w.WriteHeader(status)
 			_, _ = io.WriteString(w, plain)
@@ -100,20 +100,20 @@ func TestOtherStatusesPass(t *testing.T) {
 
 func TestWholePageFetchedByAScriptHasTheTag(t *testing.T) {
 	// Service workers and prefetches store what they get for a later visit.
-	same(t, "body", newFront(t, serve(plain)).get("/", "Sec-Fetch-Dest: empty").text, tagged)
+	same(t, "body", newHarness(t, serve(plain)).get("/", "Sec-Fetch-Dest: empty").text, tagged)
 }
 
 func TestUntypedResponses(t *testing.T) {
 	long := strings.Repeat("x", 600)
 	for body, want := range map[string]string{plain: tagged, plain + long: tagged + long, long: long, "": ""} {
-		f := newFront(t, func(w http.ResponseWriter, _ *http.Request) {
+		f := newHarness(t, func(w http.ResponseWriter, _ *http.Request) {
 			for i := range len(body) {
 				_, _ = io.WriteString(w, body[i:i+1])
 			}
 		})
 		same(t, "body", f.get("/").text, want)
 	}
-	f := newFront(t, func(w http.ResponseWriter, _ *http.Request) {
+	f := newHarness(t, func(w http.ResponseWriter, _ *http.Request) {
 		w.Header()["Content-Type"] = nil
 		_, _ = io.WriteString(w, plain)
 	})
@@ -121,7 +121,7 @@ func TestUntypedResponses(t *testing.T) {
 }
 
 func TestSecretsAreNotNewlyCompressedForOtherSites(t *testing.T) {
-	f := newFront(t, serve(plain, "Cache-Control: private"))
+	f := newHarness(t, serve(plain, "Cache-Control: private"))
 	f.get("/", "Accept-Encoding: gzip", "Sec-Fetch-Site: cross-site").has(t, "Content-Encoding:")
 	f.get("/", "Accept-Encoding: gzip", "Sec-Fetch-Site: same-origin").has(t, "Content-Encoding: gzip")
 }
@@ -164,7 +164,7 @@ func TestInnermostInjectorAloneActs(t *testing.T) {
 	config.Script = "/docs/inner.js"
 	inner := New(config)
 	defer inner.Close()
-	f := newFront(t, func(w http.ResponseWriter, r *http.Request) {
+	f := newHarness(t, func(w http.ResponseWriter, r *http.Request) {
 		_ = inner.Serve(wrapper{w}, r, Page{}, infallible(serve(plain, `Etag: "1"`)))
 	})
 	r := f.get("/")

@@ -19,10 +19,10 @@ type edit struct {
 // A scanner reads the head of a page, as far as it has arrived, and decides on the edits.
 //
 // The tag goes last in the head. There it is behind the doctype and the charset, and is the one place where a
-// framework that hydrates the whole document overlooks it. It goes earlier only to get ahead of a base or a policy
+// framework that hydrates the whole document tolerates it. It goes earlier only to get ahead of a base or a policy
 // that would break it.
 type scanner struct {
-	access  access
+	csp     cspEditor
 	hint    string
 	purpose purpose
 	xml     bool
@@ -209,7 +209,7 @@ func (s *scanner) wanted() bool {
 func (s *scanner) place(at int) {
 	if !s.tagged && s.wanted() {
 		s.tagged = true
-		s.edits = append(s.edits, edit{at, at, s.access.tag()})
+		s.edits = append(s.edits, edit{at, at, s.csp.tag()})
 	}
 }
 
@@ -221,7 +221,7 @@ func (s *scanner) finish(head, body int) {
 	}
 	switch {
 	case s.hint == "" || body < 0:
-	case s.byReact: // React 18, hydrating a whole document, overlooks a stranger only at the end of the body.
+	case s.byReact: // React 18, hydrating a whole document, tolerates an extra element only at the end of the body.
 		s.trailer = s.hint
 	default:
 		s.edits = append(s.edits, edit{body, body, s.hint})

@@ -15,7 +15,7 @@ import (
 
 // edited returns page as the scanner edits it.
 func edited(page string, s scanner) string {
-	s.access = access{config: new(testConfig()), host: "docs.test"}
+	s.csp = cspEditor{config: new(testConfig()), host: "docs.test"}
 	if s.scan([]byte(page), true); s.skipped != "" {
 		return page
 	}
@@ -91,21 +91,21 @@ func TestCharsetStaysInForce(t *testing.T) {
 		"<head></head>" + padding + `<META HTTP-EQUIV=Content-Type CONTENT="text/html; charset=Shift_JIS">x`: "text/html; charset=Shift_JIS",
 		"<head></head>" + padding + `<meta name="about" content="charset=euc-kr, and how to set it">`:        "text/html",
 	} {
-		newFront(t, serve(page)).get("/").has(t, "Content-Type: "+want)
-		newFront(t, serve(page, "Content-Type: text/html; charset=utf-8")).get("/").has(t, "Content-Type: text/html; charset=utf-8")
+		newHarness(t, serve(page)).get("/").has(t, "Content-Type: "+want)
+		newHarness(t, serve(page, "Content-Type: text/html; charset=utf-8")).get("/").has(t, "Content-Type: text/html; charset=utf-8")
 	}
 }
 
 func TestHint(t *testing.T) {
-	r := newFront(t, serve(plain), func(c *Config) { c.Hint, c.Index = true, "/a&b/llms.txt" }).get("/")
+	r := newHarness(t, serve(plain), func(c *Config) { c.Hint, c.Index = true, "/a&b/llms.txt" }).get("/")
 	_, body, _ := strings.Cut(r.text, "<body>")
 	if !strings.HasPrefix(body, `<webmcp-hint hidden="">`) || !strings.Contains(body, `<a href="/a&amp;b/llms.txt">`) {
 		t.Errorf("the body starts with %s", body)
 	}
 }
 
-// through sends page through an Injector in the given coding, with a pause after each cut. No cuts means no pauses.
-func through(t testing.TB, in *Injector, page []byte, contentType string, c coding.Coding, cuts []int) string {
+// pastHead sends page through an Injector in the given coding, with a pause after each cut. No cuts means no pauses.
+func pastHead(t testing.TB, in *Injector, page []byte, contentType string, c coding.Coding, cuts []int) string {
 	w := httptest.NewRecorder()
 	_ = in.Serve(w, httptest.NewRequest(http.MethodGet, "/", nil), Page{}, func(w http.ResponseWriter, _ *http.Request) error {
 		w.Header()["Content-Type"], w.Header()["Content-Encoding"] = []string{contentType}, []string{string(c)}
@@ -132,8 +132,8 @@ func through(t testing.TB, in *Injector, page []byte, contentType string, c codi
 // checkAnySplit returns what is wrong with the treatment of page, if anything.
 func checkAnySplit(t testing.TB, in *Injector, page string, xml bool, c coding.Coding, cuts []int) string {
 	contentType := map[bool]string{false: "text/html", true: "application/xhtml+xml"}[xml]
-	whole := through(t, in, []byte(page), contentType, c, nil)
-	switch split := through(t, in, []byte(page), contentType, c, cuts); {
+	whole := pastHead(t, in, []byte(page), contentType, c, nil)
+	switch split := pastHead(t, in, []byte(page), contentType, c, cuts); {
 	case split != whole:
 		return "split, it gives " + split + " and whole, " + whole
 	case whole == page:

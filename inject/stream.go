@@ -12,21 +12,21 @@ import (
 // A stream edits a page while it arrives. Until it has called commit it has sent nothing, and the page can still
 // be left alone.
 type stream struct {
-	decoder io.WriteCloser
-	scanner scanner
-	head    []byte // the page so far, until the scan is done
-	scanned int    // the length of head at the last scan
-	sent    int    // how much of head has been passed on
-	commit  func(head []byte, edits []edit) *coding.Writer
-	encoder *coding.Writer // nil before commit
-	through bool           // the head is over
-	dropped bool           // nothing more is to be sent
+	decoder  io.WriteCloser
+	scanner  scanner
+	head     []byte // the page so far, until the scan is done
+	scanned  int    // the length of head at the last scan
+	sent     int    // how much of head has been passed on
+	commit   func(head []byte, edits []edit) *coding.Writer
+	encoder  *coding.Writer // nil before commit
+	pastHead bool           // the head is over
+	dropped  bool           // nothing more is to be sent
 }
 
-// leftAlone is the error of a stream that has found, before commit, that its page must not be edited.
-type leftAlone Outcome
+// skipError is the error of a stream that has found, before commit, that its page must not be edited.
+type skipError Outcome
 
-func (l leftAlone) Error() string { return string(l) }
+func (l skipError) Error() string { return string(l) }
 
 type writerFunc func([]byte) (int, error)
 
@@ -44,7 +44,7 @@ func (st *stream) decoded(p []byte) (int, error) {
 	if st.dropped {
 		return 0, io.ErrClosedPipe
 	}
-	if st.through {
+	if st.pastHead {
 		return st.encoder.Write(p)
 	}
 	st.head = append(st.head, p...)
@@ -63,12 +63,12 @@ func (st *stream) scan(whole bool) {
 	st.scanned = len(st.head)
 }
 
-// release passes on as much of the head as is settled.
+// release passes on as much of the head as has been scanned.
 func (st *stream) release() error {
 	s := &st.scanner
 	if st.encoder == nil {
 		if s.skipped != "" {
-			return leftAlone(s.skipped)
+			return skipError(s.skipped)
 		}
 		if !s.wanted() {
 			return nil
@@ -86,7 +86,7 @@ func (st *stream) release() error {
 	splice(&edited, st.head, st.sent, to, s.edits)
 	st.sent, s.edits = to, nil
 	if s.done {
-		st.through, st.head = true, nil
+		st.pastHead, st.head = true, nil
 	}
 	_, err := st.encoder.Write(edited.Bytes())
 	return err
@@ -94,7 +94,7 @@ func (st *stream) release() error {
 
 // flush passes on all that can be.
 func (st *stream) flush() error {
-	if !st.through {
+	if !st.pastHead {
 		st.scan(false)
 		if err := st.release(); err != nil || st.encoder == nil {
 			return err
@@ -108,7 +108,7 @@ func (st *stream) close() error {
 	if err := st.decoder.Close(); err != nil {
 		return err
 	}
-	if !st.through {
+	if !st.pastHead {
 		st.scan(true)
 		if err := st.release(); err != nil {
 			return err
@@ -126,35 +126,35 @@ func (st *stream) abandon() {
 	_ = st.decoder.Close()
 }
 
-// startStream gives up on holding the page.
+// startStream stops buffering the page.
 func (res *response) startStream() {
 	res.state = streaming
-	res.stream = newStream(res.terms.source, res.terms.scanner(res.in, &res.visit), res.commit)
-	res.feed(res.held.Bytes())
+	res.stream = newStream(res.policy.source, res.policy.scanner(res.in, &res.request), res.commit)
+	res.feed(res.buffer.Bytes())
 }
 
 func (res *response) feed(p []byte) {
 	_, err := res.stream.Write(p)
 	if err == nil && !res.committed() && res.received > maxPage {
-		err = leftAlone(SkippedEncoding) // All this has not even decoded to a head.
+		err = skipError(SkippedEncoding) // All this has not even decoded to a head.
 	}
 	res.check(err)
-	if res.committed() && (res.received > maxPage || !res.rememberable()) {
-		putBuffer(res.held)
-		res.held = nil
+	if res.committed() && (res.received > maxPage || !res.cacheable()) {
+		putBuffer(res.buffer)
+		res.buffer = nil
 	}
 }
 
 func (res *response) commit(head []byte, edits []edit) *coding.Writer {
 	h := res.w.Header()
-	if res.rememberable() {
+	if res.cacheable() {
 		res.header = h.Clone()
 	}
-	res.terms.describe(res.in, &res.visit, h)
-	h["Content-Type"] = []string{typeAfter(res.terms.contentType, head, edits)}
+	res.policy.setHeaders(res.in, &res.request, h)
+	h["Content-Type"] = []string{typeAfter(res.policy.contentType, head, edits)}
 	res.in.observe(Streamed)
 	res.w.WriteHeader(http.StatusOK)
-	return coding.NewWriter(res.w, res.terms.coding)
+	return coding.NewWriter(res.w, res.policy.coding)
 }
 
 func (res *response) committed() bool { return res.stream != nil && res.stream.encoder != nil }
@@ -165,7 +165,7 @@ func (res *response) check(err error) {
 		res.err = err
 		return
 	}
-	why := leftAlone(SkippedEncoding)
+	why := skipError(SkippedEncoding)
 	errors.As(err, &why)
-	res.leave(Outcome(why))
+	res.skip(Outcome(why))
 }

@@ -17,7 +17,7 @@ func TestWhatWasFlushedArrivesDuringAPause(t *testing.T) {
 	for _, until := range []string{"</title>", "</head>", "<p>High"} {
 		for _, c := range []coding.Coding{coding.Identity, coding.Brotli} {
 			cut, resume := strings.Index(plain, until)+len(until), make(chan struct{})
-			f := newFront(t, func(w http.ResponseWriter, _ *http.Request) {
+			f := newHarness(t, func(w http.ResponseWriter, _ *http.Request) {
 				w.Header()["Content-Type"], w.Header()["Content-Encoding"] = []string{"text/html"}, []string{string(c)}
 				encoder := coding.NewWriter(w, c)
 				defer encoder.Close()
@@ -42,7 +42,7 @@ func TestWhatWasFlushedArrivesDuringAPause(t *testing.T) {
 	}
 }
 
-// pause sends what has been held, as the timer does when a site is slow.
+// pause sends what has been buffered, as the timer does when the upstream is slow.
 func pause(w http.ResponseWriter) {
 	res := w.(*response)
 	res.mu.Lock()
@@ -50,8 +50,8 @@ func pause(w http.ResponseWriter) {
 	_ = res.flush()
 }
 
-func TestSlowPageIsRememberedToo(t *testing.T) {
-	newFront(t, bare(func(w http.ResponseWriter, _ *http.Request) {
+func TestSlowPageIsCachedToo(t *testing.T) {
+	newHarness(t, bare(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header()["Etag"], w.Header()["Content-Length"] = []string{`"1"`}, []string{strconv.Itoa(len(plain))}
 		_, _ = io.WriteString(w, plain[:60])
 		pause(w)
@@ -61,7 +61,7 @@ func TestSlowPageIsRememberedToo(t *testing.T) {
 
 func TestBrokenTransferStaysBroken(t *testing.T) {
 	gzipped := encoded(plain, coding.Gzip)
-	for name, site := range map[string]http.HandlerFunc{
+	for name, upstream := range map[string]http.HandlerFunc{
 		"abort": func(w http.ResponseWriter, _ *http.Request) {
 			_, _ = io.WriteString(w, plain[:60])
 			panic(http.ErrAbortHandler)
@@ -84,9 +84,9 @@ func TestBrokenTransferStaysBroken(t *testing.T) {
 			_, _ = io.WriteString(w, gzipped[:3])
 		},
 	} {
-		f := newFront(t, func(w http.ResponseWriter, r *http.Request) {
+		f := newHarness(t, func(w http.ResponseWriter, r *http.Request) {
 			w.Header()["Content-Type"], w.Header()["Etag"] = []string{"text/html"}, []string{`"1"`}
-			site(w, r)
+			upstream(w, r)
 		})
 		resp, err := f.open("/")
 		if err != nil {
@@ -96,7 +96,7 @@ func TestBrokenTransferStaysBroken(t *testing.T) {
 			t.Errorf("%s: the page looks complete", name)
 		}
 		resp.Body.Close()
-		same(t, name+": renditions", f.in.memory.renditions.EstimatedSize(), 0)
+		same(t, name+": variants", f.in.cache.variants.EstimatedSize(), 0)
 	}
 }
 
@@ -113,7 +113,7 @@ func TestErrorAfterStreamingAborts(t *testing.T) {
 func TestPagesPastTheLimitAreStreamed(t *testing.T) {
 	tail := strings.Repeat(" ", maxPage)
 	for _, c := range []coding.Coding{coding.Identity, coding.Zstd} {
-		r := newFront(t, serve(encoded(plain+tail, c), "Content-Encoding: "+string(c))).get("/")
+		r := newHarness(t, serve(encoded(plain+tail, c), "Content-Encoding: "+string(c))).get("/")
 		same(t, "body", r.text, tagged+tail)
 		same(t, "outcome", r.outcome, Streamed)
 	}
@@ -122,7 +122,7 @@ func TestPagesPastTheLimitAreStreamed(t *testing.T) {
 func TestTrailers(t *testing.T) {
 	for _, paused := range []bool{false, true} {
 		for announced, name := range map[string]string{"Took": "Took", "": http.TrailerPrefix + "Took"} {
-			f := newFront(t, func(w http.ResponseWriter, _ *http.Request) {
+			f := newHarness(t, func(w http.ResponseWriter, _ *http.Request) {
 				if announced != "" {
 					w.Header().Set("Trailer", announced)
 				}

@@ -27,19 +27,20 @@ func Decode(body []byte, contentEncoding string, limit int) ([]byte, error) {
 	case c == Identity:
 		return body, nil
 	}
-	out := &capped{make([]byte, 0, min(6*len(body), limit)), limit}
+	out := &limitedBuffer{make([]byte, 0, min(6*len(body), limit)), limit}
 	if err := decode(out, bytes.NewReader(body), c); err != nil {
 		return nil, fmt.Errorf("reading %s: %w", c, err)
 	}
 	return out.bytes, nil
 }
 
-type capped struct {
+// A limitedBuffer fails the write that would take it past its limit.
+type limitedBuffer struct {
 	bytes []byte
 	limit int
 }
 
-func (c *capped) Write(p []byte) (int, error) {
+func (c *limitedBuffer) Write(p []byte) (int, error) {
 	if len(c.bytes)+len(p) > c.limit {
 		return 0, ErrTooLarge
 	}
@@ -74,10 +75,15 @@ func decode(dst io.Writer, src io.Reader, c Coding) (err error) {
 	if err != nil {
 		return err
 	}
+	_, err = Copy(dst, src)
+	return err
+}
+
+// Copy is io.Copy through a pooled buffer. It never calls dst's ReadFrom, so that method may be built on it.
+func Copy(dst io.Writer, src io.Reader) (int64, error) {
 	chunk := chunks.Get().(*[32 << 10]byte)
 	defer chunks.Put(chunk)
-	_, err = io.CopyBuffer(dst, struct{ io.Reader }{src}, chunk[:])
-	return err
+	return io.CopyBuffer(struct{ io.Writer }{dst}, struct{ io.Reader }{src}, chunk[:])
 }
 
 // NewDecoder returns a writer that undoes a coding, and passes the result to dst before each Write returns.

@@ -8,24 +8,24 @@ import (
 	"unicode"
 )
 
-// A visit is a request as it reached us. Later handlers rewrite the request itself in place.
-type visit struct {
+// A request is a snapshot of an HTTP request as it reached us. Later handlers rewrite the live one in place.
+type request struct {
 	Page
-	request        *http.Request
+	live           *http.Request
 	host           string
 	path           string // as the next handler gets it
 	acceptEncoding []string
 	purpose        purpose
 	head           bool
 	secure         bool
-	signedIn       bool
+	credentials    bool
 }
 
 // purpose is what a client means to do with the response.
 type purpose uint8
 
 const (
-	unstated   purpose = iota // not a browser
+	notBrowser purpose = iota // not a browser
 	navigation                // show it
 	scripted                  // hand it to a script or a cache, so it may be a fragment or a whole page
 )
@@ -35,7 +35,7 @@ var fragmentHeaders = []string{
 	"Hx-Request", "Turbo-Frame", "X-Pjax", "X-Up-Target", "Caddy-Templates-Include",
 }
 
-// mayGetPage is the first cheap question: it lets most of a browser's requests go by unwrapped.
+// mayGetPage is a cheap test that lets most of a browser's requests go by unwrapped.
 func mayGetPage(r *http.Request) bool {
 	if r.Method != http.MethodGet && r.Method != http.MethodHead {
 		return false
@@ -48,47 +48,47 @@ func mayGetPage(r *http.Request) bool {
 	return false
 }
 
-func newVisit(w http.ResponseWriter, r *http.Request, page Page) visit {
-	v := visit{
-		Page: page, request: r, host: r.Host, path: r.URL.Path,
-		head: r.Method == http.MethodHead, secure: r.TLS != nil, signedIn: signedIn(r),
+func newRequest(w http.ResponseWriter, r *http.Request, page Page) request {
+	req := request{
+		Page: page, live: r, host: r.Host, path: r.URL.Path,
+		head: r.Method == http.MethodHead, secure: r.TLS != nil, credentials: hasCredentials(r),
 	}
-	if v.URL == nil {
-		v.URL = new(*r.URL)
+	if req.URL == nil {
+		req.URL = new(*r.URL)
 	}
 	if !readByOuterHandler(w) {
-		v.acceptEncoding = r.Header["Accept-Encoding"]
+		req.acceptEncoding = r.Header["Accept-Encoding"]
 	}
 	switch destination := first(r.Header, "Sec-Fetch-Dest"); {
 	case destination == "empty" && first(r.Header, "Sec-Fetch-Mode") != "navigate",
 		first(r.Header, "X-Requested-With") == "XMLHttpRequest":
-		v.purpose = scripted
+		req.purpose = scripted
 	case destination != "", strings.Contains(first(r.Header, "Accept"), "text/html"):
-		v.purpose = navigation
+		req.purpose = navigation
 	}
-	return v
+	return req
 }
 
-func signedIn(r *http.Request) bool {
+func hasCredentials(r *http.Request) bool {
 	return r.Header["Authorization"] != nil || r.TLS != nil && len(r.TLS.PeerCertificates) > 0
 }
 
-// looksLikePage guesses, for a URL that has not been seen, whether the answer will be a page.
-func (v *visit) looksLikePage() bool {
-	switch extension := strings.ToLower(path.Ext(v.URL.Path)); {
+// looksLikePage guesses, for a URL that has not been seen, whether the response will be a page.
+func (req *request) looksLikePage() bool {
+	switch extension := strings.ToLower(path.Ext(req.URL.Path)); {
 	case slices.Contains([]string{".html", ".htm", ".xhtml"}, extension):
 		return true
-	case v.purpose == scripted:
+	case req.purpose == scripted:
 		return false
 	case len(extension) <= len(".woff2") && strings.ContainsFunc(extension, unicode.IsLetter):
 		// A file, unless a browser opens it from the start: /index.php and /api/os.path are pages.
-		return v.purpose == navigation && v.request.Header["Range"] == nil
+		return req.purpose == navigation && req.live.Header["Range"] == nil
 	}
-	accept := first(v.request.Header, "Accept")
-	return v.purpose == navigation || accept == "" || strings.HasPrefix(accept, "*/*")
+	accept := first(req.live.Header, "Accept")
+	return req.purpose == navigation || accept == "" || strings.HasPrefix(accept, "*/*")
 }
 
 // crossSite reports whether another site's page caused the request.
-func (v *visit) crossSite() bool {
-	return strings.HasSuffix(first(v.request.Header, "Sec-Fetch-Site"), "-site")
+func (req *request) crossSite() bool {
+	return strings.HasSuffix(first(req.live.Header, "Sec-Fetch-Site"), "-site")
 }

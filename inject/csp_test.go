@@ -16,34 +16,34 @@ const withIntegrity = ` integrity="sha256-AAAA" crossorigin="anonymous"`
 
 func TestHeaderPolicies(t *testing.T) {
 	for _, c := range []struct {
-		policy, want, attributes string
-		modules                  bool
+		cspPolicy, want, attributes string
+		modules                     bool
 	}{
-		{policy: "default-src 'self'; img-src *"},
-		{policy: "frame-ancestors 'none';"},
-		{policy: "script-src * ; connect-src DOCS.test"},
-		{policy: "script-src 'self' 'nonce-abc'"},
-		{policy: "script-src 'Nonce-a+b/c=' 'strict-dynamic' 'self'", attributes: ` nonce="a+b/c="`},
-		{policy: `script-src 'nonce-"><b'`, want: `script-src 'nonce-"><b' SCRIPT`},
-		{policy: "script-src 'sha256-BB'", want: "script-src 'sha256-BB' SCRIPT"},
-		{policy: "script-src 'sha256-BB'", want: "script-src 'sha256-BB' SCRIPT ENDPOINT", modules: true},
-		{policy: "script-src 'sha256-BB' 'strict-dynamic'", want: "script-src 'sha256-BB' 'strict-dynamic' 'sha256-AAAA'", attributes: withIntegrity},
-		{policy: "img-src *; SCRIPT-SRC\t'unsafe-inline'", want: "img-src *; script-src 'unsafe-inline' SCRIPT"},
-		{policy: "default-src 'none'; img-src *", want: "default-src 'none'; connect-src ENDPOINT; script-src SCRIPT; img-src *"},
-		{policy: "default-src cdn.test;", want: "default-src cdn.test; connect-src cdn.test ENDPOINT; script-src cdn.test SCRIPT;"},
-		{policy: "connect-src 'none'", want: "connect-src ENDPOINT"},
-		{policy: "script-src 'none'; script-src-elem cdn.test", want: "script-src 'none'; script-src-elem cdn.test SCRIPT"},
-		{policy: "script-src-attr 'none'; script-src 'self'; script-src 'none'"},
-		{policy: "script-src 'nonce-a', script-src 'nonce-b'", want: "script-src 'nonce-a', script-src 'nonce-b' SCRIPT", attributes: ` nonce="a"`},
-		{policy: "require-trusted-types-for 'script'; trusted-types 'none'"},
+		{cspPolicy: "default-src 'self'; img-src *"},
+		{cspPolicy: "frame-ancestors 'none';"},
+		{cspPolicy: "script-src * ; connect-src DOCS.test"},
+		{cspPolicy: "script-src 'self' 'nonce-abc'"},
+		{cspPolicy: "script-src 'Nonce-a+b/c=' 'strict-dynamic' 'self'", attributes: ` nonce="a+b/c="`},
+		{cspPolicy: `script-src 'nonce-"><b'`, want: `script-src 'nonce-"><b' SCRIPT`},
+		{cspPolicy: "script-src 'sha256-BB'", want: "script-src 'sha256-BB' SCRIPT"},
+		{cspPolicy: "script-src 'sha256-BB'", want: "script-src 'sha256-BB' SCRIPT ENDPOINT", modules: true},
+		{cspPolicy: "script-src 'sha256-BB' 'strict-dynamic'", want: "script-src 'sha256-BB' 'strict-dynamic' 'sha256-AAAA'", attributes: withIntegrity},
+		{cspPolicy: "img-src *; SCRIPT-SRC\t'unsafe-inline'", want: "img-src *; script-src 'unsafe-inline' SCRIPT"},
+		{cspPolicy: "default-src 'none'; img-src *", want: "default-src 'none'; connect-src ENDPOINT; script-src SCRIPT; img-src *"},
+		{cspPolicy: "default-src cdn.test;", want: "default-src cdn.test; connect-src cdn.test ENDPOINT; script-src cdn.test SCRIPT;"},
+		{cspPolicy: "connect-src 'none'", want: "connect-src ENDPOINT"},
+		{cspPolicy: "script-src 'none'; script-src-elem cdn.test", want: "script-src 'none'; script-src-elem cdn.test SCRIPT"},
+		{cspPolicy: "script-src-attr 'none'; script-src 'self'; script-src 'none'"},
+		{cspPolicy: "script-src 'nonce-a', script-src 'nonce-b'", want: "script-src 'nonce-a', script-src 'nonce-b' SCRIPT", attributes: ` nonce="a"`},
+		{cspPolicy: "require-trusted-types-for 'script'; trusted-types 'none'"},
 	} {
 		if c.want == "" {
-			c.want = c.policy
+			c.want = c.cspPolicy
 		}
 		for _, name := range []string{"Content-Security-Policy: ", "Content-Security-Policy-Report-Only: "} {
-			f := newFront(t, serve(plain, name+c.policy, `Etag: "1"`), func(config *Config) { config.Modules = c.modules })
+			f := newHarness(t, serve(plain, name+c.cspPolicy, `Etag: "1"`), func(config *Config) { config.Modules = c.modules })
 			r := f.get("/")
-			same(t, c.policy, r.text, strings.Replace(tagged, `defer=""`, `defer=""`+c.attributes, 1))
+			same(t, c.cspPolicy, r.text, strings.Replace(tagged, `defer=""`, `defer=""`+c.attributes, 1))
 			for _, r := range []reply{r, f.get("/"), f.get("HEAD /"), f.get("/", "If-None-Match: "+r.Header.Get("Etag"))} {
 				r.has(t, name+spell(c.want))
 			}
@@ -52,16 +52,16 @@ func TestHeaderPolicies(t *testing.T) {
 }
 
 func TestReportOnlyPolicyStopsNothing(t *testing.T) {
-	same(t, "body", newFront(t, serve(plain, "Content-Security-Policy-Report-Only: script-src 'none'")).get("/").text, tagged)
+	same(t, "body", newHarness(t, serve(plain, "Content-Security-Policy-Report-Only: script-src 'none'")).get("/").text, tagged)
 }
 
 func TestIntegrityPolicy(t *testing.T) {
-	r := newFront(t, serve(plain, "Integrity-Policy: blocked-destinations=(script)")).get("/")
+	r := newHarness(t, serve(plain, "Integrity-Policy: blocked-destinations=(script)")).get("/")
 	same(t, "body", r.text, strings.Replace(tagged, `defer=""`, `defer=""`+withIntegrity, 1))
 }
 
 func TestOddHostStaysOutOfThePolicy(t *testing.T) {
-	r := newFront(t, serve(plain, "Content-Security-Policy: default-src 'none'")).get("/", "Host: a;script-src*")
+	r := newHarness(t, serve(plain, "Content-Security-Policy: default-src 'none'")).get("/", "Host: a;script-src*")
 	same(t, "outcome", r.outcome, SkippedPolicy)
 	r.has(t, "Content-Security-Policy: default-src 'none'")
 }
@@ -109,8 +109,8 @@ func TestPermissionsPolicy(t *testing.T) {
 	if _, allowed := mergePermissions(headers("Feature-Policy: usb *; tools 'none'"), nil); allowed {
 		t.Error("Feature-Policy was overruled")
 	}
-	// With nothing to add there is no reason to touch the site's lines, nor to make browsers warn of an unknown feature.
-	newFront(t, serve(plain, "Permissions-Policy: camera 'none'")).get("/").has(t, "Permissions-Policy: camera 'none'")
+	// With nothing to add there is no reason to touch the upstream's lines, nor to make browsers warn of an unknown feature.
+	newHarness(t, serve(plain, "Permissions-Policy: camera 'none'")).get("/").has(t, "Permissions-Policy: camera 'none'")
 }
 
 func FuzzPermissionsPolicy(f *testing.F) {
@@ -142,8 +142,8 @@ func FuzzContentSecurityPolicy(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text, host string, modules bool) {
 		config := testConfig()
 		config.Modules = modules
-		a := access{config: &config, host: host}
-		changed, _ := a.admitToHeaders(http.Header{"Content-Security-Policy": {text}})
+		a := cspEditor{config: &config, host: host}
+		changed, _ := a.amendHeaders(http.Header{"Content-Security-Policy": {text}})
 		if strings.Count(a.tag(), "<") != 2 || strings.Count(a.tag(), `"`)%2 != 0 {
 			t.Errorf("the tag is %s", a.tag())
 		}

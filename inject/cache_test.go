@@ -16,7 +16,7 @@ import (
 	"time"
 )
 
-func (f *front) expect(target string, lines []string, outcomes ...Outcome) {
+func (f *harness) expect(target string, lines []string, outcomes ...Outcome) {
 	f.t.Helper()
 	var got []Outcome
 	for range outcomes {
@@ -27,7 +27,7 @@ func (f *front) expect(target string, lines []string, outcomes ...Outcome) {
 	}
 }
 
-func TestWhatIsRemembered(t *testing.T) {
+func TestWhatIsCached(t *testing.T) {
 	const etag = `Etag: "1"`
 	never := []Outcome{Rewritten, Rewritten, Rewritten}
 	for name, c := range map[string]struct {
@@ -47,21 +47,21 @@ func TestWhatIsRemembered(t *testing.T) {
 		"Authorization":     {[]string{etag}, []string{"Authorization: Basic YTpi"}, never},
 		"a nonce":           {[]string{etag, "Content-Security-Policy: style-src 'nonce-a'"}, nil, never},
 	} {
-		t.Run(name, func(t *testing.T) { newFront(t, serve(plain, c.response...)).expect("/", c.request, c.want...) })
+		t.Run(name, func(t *testing.T) { newHarness(t, serve(plain, c.response...)).expect("/", c.request, c.want...) })
 	}
-	newFront(t, serve(plain, etag), func(c *Config) { c.Memory = 0 }).expect("/", nil, never...)
-	newFront(t, serve(`<meta http-equiv="Content-Security-Policy" content="script-src 'nonce-a'">`, etag)).
+	newHarness(t, serve(plain, etag), func(c *Config) { c.Memory = 0 }).expect("/", nil, never...)
+	newHarness(t, serve(`<meta http-equiv="Content-Security-Policy" content="script-src 'nonce-a'">`, etag)).
 		expect("/", nil, Rewritten, ByHash, ByHash)
 }
 
-func TestAnalyticsCookiesAreOverlooked(t *testing.T) {
-	f := newFront(t, serve(plain, `Etag: "1"`))
+func TestAnalyticsCookiesAreIgnored(t *testing.T) {
+	f := newHarness(t, serve(plain, `Etag: "1"`))
 	f.expect("/", []string{"Cookie: _ga=1; _ga_X=1"}, Rewritten)
 	f.expect("/", []string{"Cookie: _ga=2; _pk_id.1=2"}, ByValidator)
-	same(t, "the site got", f.get("/", "Cookie: _ga=3").asked.Get("Cookie"), "_ga=3")
+	same(t, "the upstream got", f.get("/", "Cookie: _ga=3").received.Get("Cookie"), "_ga=3")
 }
 
-// The site in this test is careless: it gives one ETag to pages that differ.
+// The upstream in this test is careless: it gives one ETag to pages that differ.
 func TestNobodyGetsAnothersPage(t *testing.T) {
 	for name, c := range map[string]struct{ response, alice, bob, bobsURL string }{
 		"session":         {"", "Cookie: _ga=1; session=alice", "Cookie: _ga=1; session=bob", "/"},
@@ -78,7 +78,7 @@ func TestNobodyGetsAnothersPage(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			reader := "alice"
-			f := newFront(t, func(w http.ResponseWriter, r *http.Request) {
+			f := newHarness(t, func(w http.ResponseWriter, r *http.Request) {
 				serve("<p>"+reader, c.response, `Etag: "1"`)(w, r)
 			})
 			f.get("/", c.alice)
@@ -93,18 +93,18 @@ func TestNobodyGetsAnothersPage(t *testing.T) {
 func TestIdentityAddedByALaterHandlerIsNotShared(t *testing.T) {
 	for _, line := range []string{"X-User: alice", "Authorization: Bearer alice"} {
 		name, value, _ := strings.Cut(line, ": ")
-		f := newFront(t, func(w http.ResponseWriter, r *http.Request) {
+		f := newHarness(t, func(w http.ResponseWriter, r *http.Request) {
 			r.Header.Set(name, value)
 			serve(plain, `Etag: "1"`, "Vary: X-User")(w, r)
 		})
 		for range 4 {
-			same(t, line, f.get("/").asked.Get("If-None-Match"), "")
+			same(t, line, f.get("/").received.Get("If-None-Match"), "")
 		}
 	}
 }
 
 // outcomes returns a function that serves a request without a connection and tells what became of it.
-func outcomes(t *testing.T, site http.HandlerFunc) (*Injector, func(*http.Request) (Outcome, int)) {
+func outcomes(t *testing.T, upstream http.HandlerFunc) (*Injector, func(*http.Request) (Outcome, int)) {
 	var last Outcome
 	config := testConfig()
 	config.Observe = func(o Outcome) { last = o }
@@ -113,7 +113,7 @@ func outcomes(t *testing.T, site http.HandlerFunc) (*Injector, func(*http.Reques
 	return in, func(r *http.Request) (Outcome, int) {
 		w := httptest.NewRecorder()
 		r.Header.Set("Accept-Encoding", "br")
-		_ = in.Serve(w, r, Page{}, infallible(site))
+		_ = in.Serve(w, r, Page{}, infallible(upstream))
 		return last, w.Body.Len()
 	}
 }
@@ -128,7 +128,7 @@ func TestClientCertificateIsACredential(t *testing.T) {
 	}
 }
 
-func TestTrustRunsOutAndPagesArePolished(t *testing.T) {
+func TestEntriesExpireAndPagesAreRecompressed(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var page strings.Builder
 		for i := range 2000 {
@@ -140,7 +140,7 @@ func TestTrustRunsOutAndPagesArePolished(t *testing.T) {
 			outcome, size := get(httptest.NewRequest(http.MethodGet, "/", nil))
 			same(t, "outcome", outcome, want)
 			sizes = append(sizes, size)
-			time.Sleep(trust * 2 / 5)
+			time.Sleep(entryLifetime * 2 / 5)
 		}
 		if sizes[0] != sizes[1] || sizes[2] >= sizes[1] {
 			t.Errorf("sizes are %d; want them to fall after the second", sizes)
@@ -148,47 +148,47 @@ func TestTrustRunsOutAndPagesArePolished(t *testing.T) {
 	})
 }
 
-func TestTheSiteHasTheLastWord(t *testing.T) {
-	site := serve(plain, `Etag: "1"`, "Cache-Control: max-age=1", "X-Frame-Options: DENY")
-	f := newFront(t, func(w http.ResponseWriter, r *http.Request) { site(w, r) })
+func TestTheUpstreamDecidesEachRequest(t *testing.T) {
+	upstream := serve(plain, `Etag: "1"`, "Cache-Control: max-age=1", "X-Frame-Options: DENY")
+	f := newHarness(t, func(w http.ResponseWriter, r *http.Request) { upstream(w, r) })
 	f.get("/")
 
-	site = bare(nil)
+	upstream = bare(nil)
 	r := f.get("/")
 	same(t, "after a bare 304", r.text, tagged)
 	r.has(t, "Content-Type: text/html", "Cache-Control: max-age=1", "X-Frame-Options: DENY")
 
-	site = func(w http.ResponseWriter, _ *http.Request) {
+	upstream = func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Etag", `"1"`)
 		w.WriteHeader(http.StatusOK)
 	}
 	same(t, "after a 304 turned into a 200", f.get("/").text, tagged)
 
-	site = serve(plain, `Etag: "1"`, "Cache-Control: private")
+	upstream = serve(plain, `Etag: "1"`, "Cache-Control: private")
 	f.get("/").has(t, "Cache-Control: private")
 	same(t, "once private", f.get("/").outcome, Rewritten)
 
-	site = serve("<p>New", `Etag: "2"`)
+	upstream = serve("<p>New", `Etag: "2"`)
 	same(t, "after a change", f.get("/").text, tag+"<p>New")
 	f.get("/")
 
-	site = func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "No.", http.StatusForbidden) }
+	upstream = func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "No.", http.StatusForbidden) }
 	same(t, "after a refusal", f.get("/").raw, "No.\n")
 }
 
 func TestPageThatAlwaysDiffersIsNotKept(t *testing.T) {
 	n := 0
-	f := newFront(t, func(w http.ResponseWriter, r *http.Request) {
+	f := newHarness(t, func(w http.ResponseWriter, r *http.Request) {
 		n++
 		serve(fmt.Sprint("<p>", min(n, 20)))(w, r)
 	})
 	f.expect("/", nil, slices.Repeat([]Outcome{Rewritten}, 20)...)
-	same(t, "renditions", f.in.memory.renditions.EstimatedSize(), 2)
+	same(t, "variants", f.in.cache.variants.EstimatedSize(), 2)
 	f.expect("/", nil, Rewritten, Rewritten, ByHash)
 }
 
 func TestBodyOfUnstatedLengthMustComeTwice(t *testing.T) {
-	newFront(t, bare(func(w http.ResponseWriter, _ *http.Request) {
+	newHarness(t, bare(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Etag", `"1"`)
 		_, _ = io.WriteString(w, plain)
 	})).expect("/", nil, Rewritten, ByHash, ByValidator)
@@ -205,13 +205,13 @@ func TestConcurrentFirstRequestsRenderOnce(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		in := New(config)
 		defer in.Close()
-		site := infallible(serve(plain + strings.Repeat("<p>More.", 100_000)))
+		upstream := infallible(serve(plain + strings.Repeat("<p>More.", 100_000)))
 		var wg sync.WaitGroup
 		for range 16 {
 			wg.Go(func() {
 				r := httptest.NewRequest(http.MethodGet, "/", nil)
 				r.Header.Set("Accept-Encoding", "gzip")
-				_ = in.Serve(httptest.NewRecorder(), r, Page{}, site)
+				_ = in.Serve(httptest.NewRecorder(), r, Page{}, upstream)
 			})
 		}
 		wg.Wait()
@@ -221,16 +221,16 @@ func TestConcurrentFirstRequestsRenderOnce(t *testing.T) {
 
 func TestMemoryIsBounded(t *testing.T) {
 	const limit = 1 << 20
-	f := newFront(t, serve(plain+strings.Repeat("x", 50_000), `Etag: "1"`), func(c *Config) { c.Memory = limit })
+	f := newHarness(t, serve(plain+strings.Repeat("x", 50_000), `Etag: "1"`), func(c *Config) { c.Memory = limit })
 	for i := range 100 {
 		f.get(fmt.Sprint("/", i))
 	}
-	f.in.memory.renditions.CleanUp()
-	held := 0
-	for page := range f.in.memory.renditions.Values() {
-		held += len(page.body)
+	f.in.cache.variants.CleanUp()
+	buffer := 0
+	for page := range f.in.cache.variants.Values() {
+		buffer += len(page.body)
 	}
-	if held > limit || held < limit/2 {
-		t.Errorf("%d bytes are held under a limit of %d", held, limit)
+	if buffer > limit || buffer < limit/2 {
+		t.Errorf("%d bytes are held under a limit of %d", buffer, limit)
 	}
 }

@@ -9,32 +9,32 @@ import (
 	"strings"
 )
 
-// This file decides who may be served a record, which is to say headers and a body that the site sent to someone
-// else. The rules are those of a shared cache and then some, as the site never agreed to have a cache in front of it.
+// This file decides who may be served a cache entry, which is to say headers and a body that the upstream sent to someone
+// else. The rules are stricter than a shared cache's, as the upstream never agreed to have a cache in front of it.
 
-// A recordKey is equal for requests to which the site can be trusted to give the same answer.
-type recordKey [sha256.Size]byte
+// An entryKey is equal for requests to which the upstream can be trusted to give the same answer.
+type entryKey [sha256.Size]byte
 
-// everything, as a selector, stands for all request headers and the client's address.
-const everything = "*"
+// allHeaders, in a list of Vary names, stands for all request headers and the client's address.
+const allHeaders = "*"
 
-// selectorsOf returns the request headers, beyond those that are in every key, on which a response may depend.
-func selectorsOf(h http.Header) []string {
+// varyOf returns the request headers, beyond those that are in every key, on which a response may depend.
+func varyOf(h http.Header) []string {
 	for name := range h {
-		// A 304 need not repeat a header, so one that it lacks is taken from the record. An unusual one may come
+		// A 304 need not repeat a header, so one that it lacks is taken from the entry. An unusual one may come
 		// from a rule for some visitors only.
-		if !ordinary[name] {
-			return []string{everything}
+		if !commonHeaders[name] {
+			return []string{allHeaders}
 		}
 	}
-	selectors := ownVary(h)
+	vary := upstreamVary(h)
 	if hasToken(h["Vary"], "Accept") {
-		selectors = append(selectors, "Accept")
+		vary = append(vary, "Accept")
 	}
-	return selectors
+	return vary
 }
 
-var ordinary = func() map[string]bool {
+var commonHeaders = func() map[string]bool {
 	set := map[string]bool{}
 	for name := range strings.FieldsSeq(`
 		Accept-Ranges Access-Control-Allow-Origin Age Alt-Svc Cache-Control Content-Disposition Content-Encoding
@@ -56,20 +56,20 @@ var analyticsCookies = []string{
 }
 
 // keyOf returns the key of a request, going by its headers as they are now.
-func keyOf(v *visit, selectors []string) recordKey {
-	h := v.request.Header
-	text := append(make([]byte, 0, 1024), byte(v.purpose))
+func keyOf(req *request, vary []string) entryKey {
+	h := req.live.Header
+	text := append(make([]byte, 0, 1024), byte(req.purpose))
 	write := func(values ...string) {
 		for _, value := range values {
 			text = append(binary.AppendUvarint(text, uint64(len(value))+1), value...)
 		}
 		text = append(text, 0)
 	}
-	if v.secure {
+	if req.secure {
 		write("https")
 	}
-	write(v.host, v.URL.Path, v.URL.RawPath, v.URL.RawQuery, v.path)
-	write(v.acceptEncoding...)
+	write(req.host, req.URL.Path, req.URL.RawPath, req.URL.RawQuery, req.path)
+	write(req.acceptEncoding...)
 	write(h["Origin"]...)
 	// Sites that greet a user by name often forget Vary: Cookie.
 	for _, line := range h["Cookie"] {
@@ -80,12 +80,12 @@ func keyOf(v *visit, selectors []string) recordKey {
 			}
 		}
 	}
-	if slices.Contains(selectors, everything) {
-		address := v.request.RemoteAddr
+	if slices.Contains(vary, allHeaders) {
+		address := req.live.RemoteAddr
 		write(address[:strings.LastIndexByte(address, ':')+1])
-		selectors = slices.Sorted(maps.Keys(h))
+		vary = slices.Sorted(maps.Keys(h))
 	}
-	for _, name := range selectors {
+	for _, name := range vary {
 		if !slices.Contains(conditions, name) {
 			write(name)
 			write(h[name]...)
