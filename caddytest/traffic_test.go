@@ -33,11 +33,12 @@ func everything(s *server) map[string]string {
 	s.t.Helper()
 	said := map[string]string{}
 	for _, path := range []string{"/", "/book/3.html", "/book/3.md", "/index.md", "/llms.txt", "/llms-full.txt"} {
-		r := s.get(path).expect(s.t, 200)
+		r := s.get(path).expect(s.t, 200, "topicda")
 		said[path] = r.Header.Get("ETag") + r.Body
 	}
-	for tool, input := range map[string]string{"get_site_info": "", "list_pages": `{"limit": 100}`, "search_docs": `{"query": "shelf volume topicda"}`} {
-		said[tool] = s.call(tool, input).expect(s.t, 200).Body
+	said["get_site_info"] = s.call("get_site_info", "").expect(s.t, 200, "Library").Body
+	for tool, input := range map[string]string{"list_pages": `{"limit": 100}`, "search_docs": `{"query": "shelf volume topicda"}`} {
+		said[tool] = s.call(tool, input).expect(s.t, 200, "/book/3.html").Body
 	}
 	return said
 }
@@ -81,16 +82,23 @@ func startTraffic(s *server, pages int) *traffic {
 					{"GET", fmt.Sprintf("/book/%d.html", i), "", word + "()</pre></main></body></html>"},
 					{"GET", fmt.Sprintf("/book/%d.md", i), "", word + "()\n```"},
 					{"POST", "/_webmcp/call/get_page", fmt.Sprintf(`{"routePath": "/book/%d"}`, i), word + "()"},
-					{"POST", "/_webmcp/call/search_docs", `{"query": "` + word + `"}`, `"results":[`},
+					{"POST", "/_webmcp/call/search_docs", `{"query": "` + word + `"}`, fmt.Sprintf(`"/book/%d.html`, i)},
 				}
 				request := requests[random.IntN(len(requests))]
 				epoch, excused := tr.epoch.Load(), tr.mayFail.Load()
+				if strings.HasSuffix(request[1], "search_docs") &&
+					!strings.Contains(send(client, "POST", s.URL+"/_webmcp/call/get_site_info", "").Body, `"state":"ready"`) {
+					continue // a partial index may lack the page
+				}
 				r := send(client, request[0], s.URL+request[1], request[2])
 				// With or without this module, Caddy drops a connection that arrives in the instant of a reload.
 				for try := 0; r.Status == 0 && try < 5; try++ {
 					r = send(client, request[0], s.URL+request[1], request[2])
 				}
 				excused = excused || tr.epoch.Load() != epoch
+				if excused && strings.HasSuffix(request[1], "search_docs") {
+					continue // a restart may have made it partial again
+				}
 				if ok := r.Err == nil && r.Status == 200; ok && !strings.Contains(r.Body, request[3]) || !ok && !excused {
 					s.t.Errorf("%s %s: %d %v %.300s", request[1], request[2], r.Status, r.Err, r.Body)
 					return
