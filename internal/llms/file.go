@@ -18,9 +18,9 @@ import (
 type file struct {
 	edition outline.Edition
 	dir     string
-	// title and summary are Markdown. site is the title of the edition's first file, in the others.
-	title, summary, site string
-	// first and last name the ends of a file that holds a mere run of entries.
+	// title and summary are Markdown. rootTitle is the title of the top file, which a section's title begins with.
+	title, summary, rootTitle string
+	// first and last are the titles at the two ends of a numbered part.
 	first, last string
 	sections    []section
 }
@@ -49,20 +49,20 @@ func (e entry) line(base, origin string) string {
 	if e.page == nil {
 		path = e.file.dir + "llms.txt"
 	} else {
-		text, path = cmp.Or(plain(e.page.Title, maxTitle), plain(e.page.Route, maxTitle)), twinLink(base, e.page.Route)
+		text, path = cmp.Or(escape(e.page.Title, maxTitle), escape(e.page.Route, maxTitle)), twinLink(base, e.page.Route)
 		if e.page.Kind == page.Shell {
 			note = "This page has no text until its scripts run."
 		} else if e.page.Description != e.page.Title {
-			note = plain(e.page.Description, maxNote)
+			note = escape(e.page.Description, maxNote)
 		}
 	}
 	if note != "" {
 		note = ": " + note
 	}
-	return "- [" + text + "](" + address(origin, path) + ")" + note + "\n"
+	return "- [" + text + "](" + linkURL(origin, path) + ")" + note + "\n"
 }
 
-// twinLink spells a twin as the proposal does, "/a.html.md" rather than "/a.md": readers take ".md" off to get the page.
+// twinLink writes a twin's path as llmstxt.org does, "/a.html.md" rather than "/a.md": readers take ".md" off to get the page.
 func twinLink(base, path string) string {
 	if strings.HasSuffix(path, "/") || path+"/" == base {
 		return route.Scope{Base: base}.Twin(path)
@@ -82,7 +82,7 @@ func (f *file) index(base, origin string, partial bool) string {
 	var text strings.Builder
 	text.WriteString(f.head(partial))
 	// Not a link, or tools that follow every link would fetch the whole site twice.
-	fmt.Fprintf(&text, "\nLinks lead to Markdown. The text of all these pages in one file is at `%s`.\n", address(origin, f.dir+"llms-full.txt"))
+	fmt.Fprintf(&text, "\nLinks lead to Markdown. The text of all these pages in one file is at `%s`.\n", linkURL(origin, f.dir+"llms-full.txt"))
 	used := map[string]int{}
 	for _, s := range f.sections {
 		// Parsers key sections by their headings.
@@ -126,8 +126,8 @@ func length(text string) (n int) {
 	return n
 }
 
-// plain returns Markdown that reads as text, on one line and cut at limit characters.
-func plain(text string, limit int) string {
+// escape returns Markdown that reads as text, on one line and cut at limit characters.
+func escape(text string, limit int) string {
 	out := make([]byte, 0, min(len(text), limit)+8)
 	before := ' '
 	for i, r := range text {

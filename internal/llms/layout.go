@@ -18,7 +18,7 @@ import (
 type layout struct {
 	files map[string]*file
 	dirs  map[outline.Edition]string
-	// taken counts the times that a dir was wanted and not free.
+	// taken counts the collisions on each dir, for numbering.
 	taken map[string]int
 }
 
@@ -32,7 +32,7 @@ func layoutOf(o *outline.Outline) *layout {
 		runtime.AddCleanup(o, func(key weak.Pointer[outline.Outline]) { layouts.Delete(key) }, key)
 	}
 	lazy := slot.(*lazyLayout)
-	lazy.once.Do(func() { lazy.layout = lay(o) })
+	lazy.once.Do(func() { lazy.layout = newLayout(o) })
 	return lazy.layout
 }
 
@@ -42,14 +42,14 @@ type lazyLayout struct {
 }
 
 const (
-	// room is what a file's sections may take. The rest is for its head.
-	room = Limit - 2500
-	// usualOrigin is what lines are measured with.
-	usualOrigin   = "https://a-rather-long-name.docs.example.com"
+	// budget is how many characters a file's sections may take. The rest is for its title and summary.
+	budget = Limit - 2500
+	// sampleOrigin stands in for the request's when lines are measured, so that the layout does not depend on a request.
+	sampleOrigin  = "https://a-rather-long-name.docs.example.com"
 	otherEditions = "Other languages and versions"
 )
 
-func lay(o *outline.Outline) *layout {
+func newLayout(o *outline.Outline) *layout {
 	base, editions := o.Base(), o.Editions()
 	l := &layout{files: map[string]*file{}, dirs: map[outline.Edition]string{}, taken: map[string]int{}}
 	root := &file{dir: base, title: "Documentation", summary: "No pages are listed."}
@@ -62,8 +62,8 @@ func lay(o *outline.Outline) *layout {
 	tops := make([]*file, len(editions))
 	for i, e := range editions {
 		name := editionName(o, e)
-		title := plain(cmp.Or(o.TitleOf(e), "Documentation"), maxTitle)
-		f := &file{edition: e, dir: o.FolderOf(e), title: title, summary: cmp.Or(plain(o.DescriptionOf(e), maxNote), "The pages of "+title+".")}
+		title := escape(cmp.Or(o.TitleOf(e), "Documentation"), maxTitle)
+		f := &file{edition: e, dir: o.FolderOf(e), title: title, summary: cmp.Or(escape(o.DescriptionOf(e), maxNote), "The pages of "+title+".")}
 		if name != "" && i > 0 {
 			f.title += " (" + name + ")"
 		}
@@ -72,7 +72,7 @@ func lay(o *outline.Outline) *layout {
 			if e.Version != editions[0].Version {
 				f.dir += slug(e.Version) + "/"
 			}
-			f.dir = l.free(f.dir)
+			f.dir = l.unique(f.dir)
 		}
 		tops[i], l.files[f.dir], l.dirs[e] = f, f, f.dir
 		if i > 0 {
@@ -87,13 +87,13 @@ func lay(o *outline.Outline) *layout {
 			}
 		}
 	}
-	links := section{otherEditions, l.fit(tops[0], others, room/4)}
+	links := section{otherEditions, l.paginate(tops[0], others, budget/4)}
 	for i, f := range tops {
 		reserved := 0
 		if i == 0 && others != nil {
 			reserved = size(links)
 		}
-		l.fill(f, o.Tree(f.edition), room-reserved)
+		l.fill(f, o.Tree(f.edition), budget-reserved)
 	}
 	*root = *tops[0]
 	if root.dir = base; others != nil {
@@ -111,7 +111,7 @@ func editionName(o *outline.Outline, e outline.Edition) string {
 	if e.Version != "" {
 		parts = append(parts, e.Version)
 	}
-	return plain(strings.Join(parts, ", "), maxTitle)
+	return escape(strings.Join(parts, ", "), maxTitle)
 }
 
 func editionNote(e outline.Edition) string {
@@ -119,7 +119,7 @@ func editionNote(e outline.Edition) string {
 	if e.Version != "" {
 		note += ", version " + e.Version
 	}
-	return plain(note, maxNote)
+	return escape(note, maxNote)
 }
 
 // smallSection is the most pages that a section may have and not get a file of its own in a nested index.
@@ -127,7 +127,7 @@ const smallSection = 3
 
 // fill gives f the pages of branches: all in f if they fit in space, or else with a file for each section.
 func (l *layout) fill(f *file, branches []outline.Branch, space int) {
-	// One group that holds everything is no division.
+	// A single top-level group would make a single section, so use its children.
 	for len(branches) == 1 && branches[0].Page == nil {
 		branches = branches[0].Branches
 	}
@@ -141,43 +141,43 @@ func (l *layout) fill(f *file, branches []outline.Branch, space int) {
 			entries = append(entries, pages...)
 			continue
 		}
-		name := plain(b.Text, maxTitle)
-		sub := l.open(f, l.dirFor(f, b.Text, pages), name)
+		name := escape(b.Text, maxTitle)
+		sub := l.addFile(f, l.dirFor(f, b.Text, pages), name)
 		note := fmt.Sprintf("Index of %d pages", len(pages))
 		if about := about(b); about != "" {
 			sub.summary, note = about, note+". "+about
 		}
-		l.fill(sub, opened(b), room)
+		l.fill(sub, children(b), budget)
 		entries = append(entries, entry{file: sub, text: name, note: note})
 	}
-	f.sections = []section{{"Contents", l.fit(f, entries, space)}}
+	f.sections = []section{{"Contents", l.paginate(f, entries, space)}}
 }
 
 // about describes a section by its own page, or else by what is in it.
 func about(b outline.Branch) string {
 	if b.Page != nil && b.Page.Kind == page.Article && b.Page.Description != "" {
-		return plain(b.Page.Description, maxNote)
+		return escape(b.Page.Description, maxNote)
 	}
 	var names []string
 	for _, below := range b.Branches[:min(len(b.Branches), 30)] {
 		names = append(names, below.Text)
 	}
-	return plain(strings.Join(names, "; "), maxNote)
+	return escape(strings.Join(names, "; "), maxNote)
 }
 
-// fit returns entries if they fit in space, or else links to files that each hold a run of them.
-func (l *layout) fit(f *file, entries []entry, space int) []entry {
+// paginate returns entries if they fit in space, or else links to files that each hold a run of them.
+func (l *layout) paginate(f *file, entries []entry, space int) []entry {
 	for !fits([]section{{otherEditions, entries}}, space) && len(entries) > 1 {
 		var parts []entry
 		for len(entries) > 0 {
 			n, used := 0, 0
 			for ; n < len(entries); n++ {
-				if used += length(entries[n].line("/", usualOrigin)); used > room && n > 1 {
+				if used += length(entries[n].line("/", sampleOrigin)); used > budget && n > 1 {
 					break
 				}
 			}
 			name := fmt.Sprintf("Part %d", len(parts)+1)
-			part := l.open(f, l.free(f.dir+slug(name)+"/"), name)
+			part := l.addFile(f, l.unique(f.dir+slug(name)+"/"), name)
 			part.sections = []section{{"Contents", entries[:n]}}
 			part.first, part.last = entries[0].bound(true), entries[n-1].bound(false)
 			part.summary = "From “" + part.first + "” to “" + part.last + "”."
@@ -192,17 +192,17 @@ func (l *layout) fit(f *file, entries []entry, space int) []entry {
 func (e entry) bound(first bool) string {
 	switch {
 	case e.page != nil:
-		return plain(e.page.Title, maxTitle)
+		return escape(e.page.Title, maxTitle)
 	case first:
 		return cmp.Or(e.file.first, e.text)
 	}
 	return cmp.Or(e.file.last, e.text)
 }
 
-// open adds a file for a part of parent.
-func (l *layout) open(parent *file, dir, name string) *file {
-	site := cmp.Or(parent.site, parent.title)
-	l.files[dir] = &file{edition: parent.edition, dir: dir, site: site, title: site + ": " + name, summary: name}
+// addFile adds a file for a part of parent.
+func (l *layout) addFile(parent *file, dir, name string) *file {
+	rootTitle := cmp.Or(parent.rootTitle, parent.title)
+	l.files[dir] = &file{edition: parent.edition, dir: dir, rootTitle: rootTitle, title: rootTitle + ": " + name, summary: name}
 	return l.files[dir]
 }
 
@@ -218,16 +218,16 @@ func (l *layout) dirFor(parent *file, name string, pages []entry) string {
 		return folder
 	}
 	if len(parent.dir) > maxDir {
-		return l.free(l.dirs[parent.edition] + slug(name) + "/")
+		return l.unique(l.dirs[parent.edition] + slug(name) + "/")
 	}
-	return l.free(parent.dir + slug(name) + "/")
+	return l.unique(parent.dir + slug(name) + "/")
 }
 
 // maxDir is the length in bytes past which a dir is not made longer.
 const maxDir = 200
 
-// free returns dir, numbered if it is taken.
-func (l *layout) free(dir string) string {
+// unique returns dir, numbered if it is taken.
+func (l *layout) unique(dir string) string {
 	free := dir
 	for l.files[free] != nil {
 		l.taken[dir]++
@@ -258,7 +258,7 @@ func sectionsOf(branches []outline.Branch, name string) (sections []section) {
 		heading := "More pages"
 		switch {
 		case run == 0, run == 1 && sections != nil:
-			heading, run = cmp.Or(plain(branches[0].Text, maxTitle), heading), 1
+			heading, run = cmp.Or(escape(branches[0].Text, maxTitle), heading), 1
 		case sections == nil && run == len(branches):
 			heading = "Pages"
 		case sections == nil:
@@ -269,7 +269,7 @@ func sectionsOf(branches []outline.Branch, name string) (sections []section) {
 		}
 		entries := flatten(nil, branches[:run]...)
 		if name == "" && len(entries) > longSection && slices.ContainsFunc(branches[0].Branches, isGroup) {
-			sections = append(sections, sectionsOf(opened(branches[0]), heading)...)
+			sections = append(sections, sectionsOf(children(branches[0]), heading)...)
 		} else {
 			sections = append(sections, section{heading, entries})
 		}
@@ -278,8 +278,8 @@ func sectionsOf(branches []outline.Branch, name string) (sections []section) {
 	return sections
 }
 
-// opened returns b's own page, if it has one, and its branches.
-func opened(b outline.Branch) []outline.Branch {
+// children returns b's branches, preceded by its own page if it has one.
+func children(b outline.Branch) []outline.Branch {
 	if b.Page == nil {
 		return b.Branches
 	}
@@ -300,7 +300,7 @@ func flatten(entries []entry, branches ...outline.Branch) []entry {
 func size(s section) int {
 	n := length(s.heading) + len("\n##  (1000)\n\n")
 	for i := 0; i < len(s.entries) && n <= Limit; i++ {
-		n += length(s.entries[i].line("/", usualOrigin))
+		n += length(s.entries[i].line("/", sampleOrigin))
 	}
 	return n
 }

@@ -26,7 +26,7 @@ func Index(o *outline.Outline, dir, origin string, partial bool) (string, bool) 
 		return "", false
 	}
 	text := f.index(o.Base(), origin, partial)
-	if length(text) > Limit { // The layout must not depend on the request, and this origin is longer than it allows for.
+	if length(text) > Limit { // The origin is longer than the layout allowed for, so links go without it.
 		text = f.index(o.Base(), "", partial)
 	}
 	return text, true
@@ -70,11 +70,11 @@ func WriteFull(w io.Writer, o *outline.Outline, dir, origin string, partial bool
 			continue
 		}
 		// The source goes under the page's title, where a reader that splits at headings keeps it with the page.
-		title, body := "# "+plain(p.Title, maxTitle), text
+		title, body := "# "+escape(p.Title, maxTitle), text
 		if strings.HasPrefix(text, "# ") {
 			title, body, _ = strings.Cut(text, "\n")
 		}
-		fmt.Fprintf(out, "\n---\n\n%s\n\nSource: %s\n\n", page.Absolute(title, origin), address(origin, p.Route))
+		fmt.Fprintf(out, "\n---\n\n%s\n\nSource: %s\n\n", page.Absolute(title, origin), linkURL(origin, p.Route))
 		_, _ = out.WriteString(page.Absolute(strings.TrimLeft(body, "\n"), origin))
 		if err := out.WriteByte('\n'); err != nil { // The writer keeps its first error.
 			return err
@@ -85,5 +85,5 @@ func WriteFull(w io.Writer, o *outline.Outline, dir, origin string, partial bool
 
 var parentheses = strings.NewReplacer("(", "%28", ")", "%29")
 
-// address returns a URL that cannot end a Markdown link early.
-func address(origin, path string) string { return origin + parentheses.Replace(route.Escape(path)) }
+// linkURL returns a URL that cannot end a Markdown link early.
+func linkURL(origin, path string) string { return origin + parentheses.Replace(route.Escape(path)) }

@@ -195,7 +195,7 @@ func TestPartsNestWhenTheirLinksDoNotFit(t *testing.T) {
 		entries = append(entries, entry{page: p})
 	}
 	l, top := &layout{files: map[string]*file{}, taken: map[string]int{}}, &file{dir: "/"}
-	links := l.fit(top, entries, 600)
+	links := l.paginate(top, entries, 600)
 	top.sections = []section{{"Contents", links}}
 	if pages := slices.Collect(top.pages()); len(links) != 1 || links[0].file.dir != "/part-1-2/" || len(pages) != len(entries) {
 		t.Errorf("got %d pages under %+v", len(pages), links)
@@ -221,6 +221,6 @@ func TestPagesAreEnoughForTheSameFiles(t *testing.T) {
 func BenchmarkLayout(b *testing.B) {
 	o := largeSite(50_000, func(i int) string { return fmt.Sprintf("/%d", i) })
 	for b.Loop() {
-		lay(o)
+		newLayout(o)
 	}
 }

@@ -9,16 +9,16 @@ import (
 	"github.com/caddywebmcp/caddy-webmcp/internal/route"
 )
 
-// maxDepth bounds a book's tree, whatever its pages claim.
+// maxDepth bounds an edition's tree, whatever its pages claim.
 const maxDepth = 24
 
-// arranger gives each page of a book one place in its tree. The evidence, best first, is the sidebars, a menu, next and
+// arranger gives each page of an edition one place in its tree. The evidence, best first, is the sidebars, a menu, next and
 // up links, tables of contents and folders.
 type arranger struct {
-	*site
-	*book
-	listings map[id]listing
-	// nodes has an entry for each page of the book, which is nil until the page is placed.
+	*structure
+	*editionTree
+	tocEntries map[id]tocEntry
+	// nodes has an entry for each page of the edition, which is nil until the page is placed.
 	nodes map[id]*node
 	// rank orders the pages that no sidebar has, and follows says which entry such a page is to come straight after.
 	rank    map[*node]int
@@ -34,32 +34,36 @@ type groupKey struct {
 	isFolder bool
 }
 
-func (s *site) arrange(b *book, navigation func(string) nav.Navigation) {
-	b.tree = newRoot()
-	a := &arranger{site: s, book: b, listings: s.survey(b, navigation), nodes: make(map[id]*node, len(b.pages)),
+func (s *structure) arrange(t *editionTree, navigation func(string) nav.Navigation) {
+	t.root = newRoot()
+	a := &arranger{structure: s, editionTree: t, tocEntries: s.mergeNavigation(t, navigation), nodes: make(map[id]*node, len(t.members)),
 		rank: map[*node]int{}, follows: map[*node]*node{}, groups: map[groupKey]*node{}, placing: map[id]bool{}}
-	for _, i := range b.pages {
+	for _, i := range t.members {
 		a.nodes[i] = nil
 	}
 	a.front = a.frontPage()
 	a.graftSidebars()
-	if len(b.sidebars) > 0 && !b.usesSidebars() {
-		for _, n := range b.tree.children {
+	if len(t.sidebars) > 0 && !t.usesSidebars() {
+		for _, n := range t.root.children {
 			if n.page != a.front {
-				a.rank[n] = unlistedRank
+				a.rank[n] = otherRank
 			}
 		}
 	}
 	if a.nodes[a.front] == nil {
-		a.nodes[a.front] = &node{page: a.front, witness: none, parent: b.tree}
-		b.tree.children = slices.Insert(b.tree.children, 0, a.nodes[a.front])
+		a.nodes[a.front] = &node{page: a.front, readFrom: none, parent: t.root}
+		t.root.children = slices.Insert(t.root.children, 0, a.nodes[a.front])
 	}
 	a.placeChains()
-	a.placeRest()
-	b.tree.walk(func(n *node) {
+	for _, i := range t.members {
+		if a.nodes[i] == nil {
+			a.place(i)
+		}
+	}
+	t.root.walk(func(n *node) {
 		a.sortChildren(n)
 		if n.page != none {
-			b.order = append(b.order, n.page)
+			t.order = append(t.order, n.page)
 		}
 	})
 	a.setNeighbours()
@@ -75,8 +79,8 @@ func (a *arranger) frontPage() id {
 	if a.has(a.home) {
 		return a.home
 	}
-	depth := func(i id) int { return strings.Count(strings.TrimSuffix(route.Key(a.sources[i].Route), "/"), "/") }
-	return slices.MinFunc(a.pages, func(x, y id) int { return cmp.Compare(depth(x), depth(y)) })
+	depth := func(i id) int { return strings.Count(strings.TrimSuffix(route.Key(a.pages[i].Route), "/"), "/") }
+	return slices.MinFunc(a.members, func(x, y id) int { return cmp.Compare(depth(x), depth(y)) })
 }
 
 // graftSidebars copies the sidebars into the tree: first those that the menu leads to, under its labels.
@@ -88,12 +92,12 @@ func (a *arranger) graftSidebars() {
 			a.graft(parent, sidebar.children)
 		}
 	}
-	graftOnce(a.tree, a.sidebarOf[a.front])
-	// Where the menu is the tree's top level, each sidebar holds what lies under one of its pages.
+	graftOnce(a.root, a.sidebarOf[a.front])
+	// On some sites the menu is the top level, and each of its pages has a sidebar of the pages below it.
 	for _, sidebar := range a.sidebars {
 		if top := a.menuPageAbove(sidebar); top != none && a.sidebarOf[a.front] == nil {
 			if a.nodes[top] == nil {
-				a.graft(a.tree, a.menu.children)
+				a.graft(a.root, a.menu.children)
 			}
 			graftOnce(a.nodes[top], sidebar)
 		}
@@ -101,26 +105,26 @@ func (a *arranger) graftSidebars() {
 	if len(a.sidebars) > 1 {
 		a.menu.walk(func(entry *node) {
 			if sidebar := a.sidebarOf[entry.page]; sidebar != nil && !grafted[sidebar] {
-				part := &node{text: entry.text, page: none, witness: entry.witness, namesake: &entry.page, parent: a.tree}
+				part := &node{text: entry.text, page: none, readFrom: entry.readFrom, namedAfter: &entry.page, parent: a.root}
 				if !sidebar.leadsTo(entry.page) && a.nodes[entry.page] == nil {
 					part.page, a.nodes[entry.page] = entry.page, part
 				}
 				graftOnce(part, sidebar)
-				a.tree.children = append(a.tree.children, part)
+				a.root.children = append(a.root.children, part)
 			}
 		})
 	}
 	for _, sidebar := range a.sidebars {
-		parent := a.tree
+		parent := a.root
 		// A part's sidebar goes under the page that shows it first, if an earlier sidebar has that page.
-		if opener := a.nodes[sidebar.children[0].witness]; opener != nil && opener.page != a.front && opener.depth() < maxDepth {
+		if opener := a.nodes[sidebar.children[0].readFrom]; opener != nil && opener.page != a.front && opener.depth() < maxDepth {
 			parent = opener
 		}
 		graftOnce(parent, sidebar)
 	}
 	// A menu with submenus is the page tree of a site that has no other.
 	if len(a.sidebars) == 0 && slices.ContainsFunc(a.menu.children, func(n *node) bool { return n.children != nil }) {
-		a.graft(a.tree, a.menu.children)
+		a.graft(a.root, a.menu.children)
 	}
 }
 
@@ -133,7 +137,7 @@ func (a *arranger) menuPageAbove(sidebar *node) id {
 	if first.page == none {
 		return none
 	}
-	up := a.resolve(a.sources[first.page].Digest.Up)
+	up := a.resolve(a.pages[first.page].Digest.Up)
 	if !a.has(up) || up == a.front || !a.menu.leadsTo(up) || sidebar.leadsTo(up) {
 		return none
 	}
@@ -152,13 +156,13 @@ func (n *node) depth() (depth int) {
 	return depth
 }
 
-// graft copies the entries that lead to pages of this book that have no place yet.
+// graft copies the entries that lead to pages of this edition that have no place yet.
 func (a *arranger) graft(parent *node, entries []*node) {
 	for _, entry := range entries {
 		placed, isOurs := a.nodes[entry.page]
 		switch {
 		case entry.link == "":
-			group := &node{text: entry.text, page: none, witness: entry.witness, parent: parent}
+			group := &node{text: entry.text, page: none, readFrom: entry.readFrom, parent: parent}
 			if a.graft(group, entry.children); group.children != nil {
 				parent.children = append(parent.children, group)
 			}
@@ -169,7 +173,7 @@ func (a *arranger) graft(parent *node, entries []*node) {
 		case placed != nil:
 			a.graft(parent, entry.children)
 		default:
-			n := &node{text: entry.text, page: entry.page, witness: entry.witness, parent: parent}
+			n := &node{text: entry.text, page: entry.page, readFrom: entry.readFrom, parent: parent}
 			a.nodes[entry.page], parent.children = n, append(parent.children, n)
 			a.graft(n, entry.children)
 		}
@@ -179,7 +183,7 @@ func (a *arranger) graft(parent *node, entries []*node) {
 // under returns the node for the children of the page parent, placing that first if need be.
 func (a *arranger) under(parent, child id) *node {
 	if !a.has(parent) || parent == a.front || a.placing[parent] || parent == child || len(a.placing) >= maxDepth {
-		return a.tree
+		return a.root
 	}
 	if a.nodes[parent] == nil {
 		a.placing[child] = true
@@ -193,39 +197,31 @@ func (a *arranger) under(parent, child id) *node {
 }
 
 func (a *arranger) add(parent *node, i id, rank int) {
-	n := &node{page: i, witness: none, parent: parent}
+	n := &node{page: i, readFrom: none, parent: parent}
 	a.nodes[i], a.rank[n], parent.children = n, rank+1, append(parent.children, n)
 }
 
-// placeRest places the pages that are in no sidebar and no chain.
-func (a *arranger) placeRest() {
-	for _, i := range a.pages {
-		if a.nodes[i] == nil {
-			a.place(i)
-		}
-	}
-}
-
-// Among siblings, chained pages come first, then listed ones, then the others.
+// Among siblings, pages joined by next links come first, then those in a table of contents, then the others.
 const (
-	listedRank   = 1 << 28
-	unlistedRank = 1 << 29
+	tocRank   = 1 << 28
+	otherRank = 1 << 29
 )
 
+// place finds a parent for a page that no sidebar or next link has placed.
 func (a *arranger) place(i id) {
-	p, l := &a.sources[i], a.listings[i]
+	p, l := &a.pages[i], a.tocEntries[i]
 	up := a.resolve(p.Digest.Up)
-	if l.weight > unlisted && a.has(l.lister) && (!a.has(up) || up == a.front || up == l.lister || up == l.above) {
+	if l.confidence > notInTOC && a.has(l.tocPage) && (!a.has(up) || up == a.front || up == l.tocPage || up == l.above) {
 		var parent *node
 		if a.has(l.above) {
 			parent = a.under(l.above, i)
-		} else if parent = a.under(l.lister, i); l.heading != "" && !a.hasSidebarAt(parent) {
-			parent = a.group(groupKey{parent: parent, text: l.heading}, l.lister, listedRank+l.position)
+		} else if parent = a.under(l.tocPage, i); l.heading != "" && !a.hasSidebarAt(parent) {
+			parent = a.group(groupKey{parent: parent, text: l.heading}, l.tocPage, tocRank+l.position)
 		}
-		a.add(parent, i, listedRank+l.position)
+		a.add(parent, i, tocRank+l.position)
 		return
 	}
-	rank := unlistedRank + int(i)
+	rank := otherRank + int(i)
 	if a.has(up) && up != a.front {
 		a.add(a.under(up, i), i, rank)
 		return
@@ -241,7 +237,7 @@ func (a *arranger) place(i id) {
 	var outermost string
 	folders := slices.Collect(a.foldersOf(parentFolder(p.Route)))
 	for _, folder := range slices.Backward(folders) {
-		if strings.HasPrefix(route.Key(a.sources[a.front].Route)+"/", folder) {
+		if strings.HasPrefix(route.Key(a.pages[a.front].Route)+"/", folder) {
 			break
 		}
 		if index := a.resolve(folder); a.has(index) && index != i && index != a.front {
@@ -250,7 +246,7 @@ func (a *arranger) place(i id) {
 		}
 		outermost = folder
 	}
-	parent := a.tree
+	parent := a.root
 	for _, folder := range folders {
 		if outermost != "" && len(folder) >= len(outermost) && parent.depth() < maxDepth {
 			parent = a.group(groupKey{parent, folder[len(parentFolder(folder)) : len(folder)-1], true}, none, rank)
@@ -259,13 +255,13 @@ func (a *arranger) place(i id) {
 	a.add(parent, i, rank)
 }
 
-// hasSidebarAt reports whether a sidebar has arranged n's children, so that a page's headings would only confuse them.
-func (a *arranger) hasSidebarAt(n *node) bool { return n == a.tree && len(a.sidebars) > 0 }
+// hasSidebarAt reports whether n's children come from a sidebar. Headings of a table of contents are not mixed into those.
+func (a *arranger) hasSidebarAt(n *node) bool { return n == a.root && len(a.sidebars) > 0 }
 
-func (a *arranger) group(key groupKey, witness id, rank int) *node {
+func (a *arranger) group(key groupKey, readFrom id, rank int) *node {
 	n := a.groups[key]
 	if n == nil {
-		n = &node{text: key.text, page: none, witness: witness, parent: key.parent}
+		n = &node{text: key.text, page: none, readFrom: readFrom, parent: key.parent}
 		a.groups[key], a.rank[n], key.parent.children = n, rank+1, append(key.parent.children, n)
 	}
 	a.rank[n] = min(a.rank[n], rank+1)

@@ -16,31 +16,31 @@ type Edition struct{ Lang, Version string }
 // Key returns a string that names e and no other edition.
 func (e Edition) Key() string { return e.Lang + "/" + e.Version }
 
-// book is an edition's pages and their arrangement.
-type book struct {
+// editionTree is an edition's pages and their arrangement.
+type editionTree struct {
 	Edition
-	// pages is in order of discovery, and order in reading order.
-	pages, order []id
+	// members is in order of discovery, and order in reading order.
+	members, order []id
 	// front is the edition's home page. The pages under it are at the top level.
 	front id
-	// tree holds each page once. Sidebars and the menu are as the site shows them.
-	tree      *node
+	// The tree at root holds each page once. Sidebars and the menu are as the site shows them.
+	root      *node
 	sidebars  []*node
 	sidebarOf map[id]*node
 	menu      *node
 }
 
-// makeBooks sorts the listed pages into editions.
-func (s *site) makeBooks(offered choices) {
-	s.settleLocales(offered)
-	families := map[string]map[string]bool{}
+// splitEditions sorts the listed pages into editions.
+func (s *structure) splitEditions(offered switchers) {
+	s.inferLocales(offered)
+	versionsIn := map[string]map[string]bool{}
 	all := map[string]bool{}
 	for _, p := range s.listed {
 		if p.Version != "" {
-			if families[p.family] == nil {
-				families[p.family] = map[string]bool{}
+			if versionsIn[p.versionRoot] == nil {
+				versionsIn[p.versionRoot] = map[string]bool{}
 			}
-			families[p.family][p.Version], all[p.Version] = true, true
+			versionsIn[p.versionRoot][p.Version], all[p.Version] = true, true
 		}
 	}
 	s.versions = slices.SortedFunc(maps.Keys(all), func(a, b string) int {
@@ -48,50 +48,48 @@ func (s *site) makeBooks(offered choices) {
 		return cmp.Or(cmp.Compare(position(a), position(b)), newestFirst(a, b))
 	})
 	main := s.mainEdition()
-	books := map[Edition]*book{}
-	open := func(e Edition) {
-		if books[e] == nil {
-			books[e] = &book{Edition: e}
+	trees := map[Edition]*editionTree{}
+	for _, p := range s.listed {
+		e := Edition{s.localeOf[normalTag(p.Lang)], cmp.Or(p.Version, main.Version)}
+		if p.editions = []Edition{e}; trees[e] == nil {
+			trees[e] = &editionTree{Edition: e}
 		}
 	}
-	for _, p := range s.listed {
-		p.editions = []Edition{{s.folded[normal(p.Lang)], cmp.Or(p.Version, main.Version)}}
-		open(p.editions[0])
-	}
-	s.books = slices.SortedFunc(maps.Values(books), func(a, b *book) int {
+	s.trees = slices.SortedFunc(maps.Values(trees), func(a, b *editionTree) int {
 		return cmp.Or(firstIs(main.Version, a.Version, b.Version), firstIs(main.Lang, a.Lang, b.Lang),
 			cmp.Compare(slices.Index(s.versions, a.Version), slices.Index(s.versions, b.Version)), cmp.Compare(a.Lang, b.Lang))
 	})
 	slices.SortFunc(s.locales, func(a, b Locale) int { return cmp.Or(firstIs(main.Lang, a.Lang, b.Lang), cmp.Compare(a.Lang, b.Lang)) })
 
-	// A page with no version is in each version. So is the newest version of a part that is numbered on its own.
+	// A page with no version is in every version. Where /cli/ and /db/ have versions of their own, /cli/'s newest is
+	// also in each version that only /db/ has.
 	newest := map[string]string{}
-	for family, versions := range families {
-		if newest[family] = main.Version; !versions[main.Version] {
-			newest[family] = slices.MinFunc(slices.Collect(maps.Keys(versions)), newestFirst)
+	for versionRoot, versions := range versionsIn {
+		if newest[versionRoot] = main.Version; !versions[main.Version] {
+			newest[versionRoot] = slices.MinFunc(slices.Collect(maps.Keys(versions)), newestFirst)
 		}
 	}
 	type kind struct {
 		Edition
-		family        string
+		versionRoot   string
 		isUnversioned bool
 	}
 	editionsOf := map[kind][]Edition{}
 	for i, p := range s.listed {
-		k := kind{p.editions[0], p.family, p.Version == ""}
+		k := kind{p.editions[0], p.versionRoot, p.Version == ""}
 		if editionsOf[k] == nil {
 			editions := p.editions
-			for _, b := range s.books {
-				standsIn := p.family != "" && p.Version == newest[p.family] && !families[p.family][b.Version]
-				if b.Lang == k.Lang && b.Edition != k.Edition && (k.isUnversioned || standsIn) {
-					editions = append(editions, b.Edition)
+			for _, t := range s.trees {
+				isFallback := p.versionRoot != "" && p.Version == newest[p.versionRoot] && !versionsIn[p.versionRoot][t.Version]
+				if t.Lang == k.Lang && t.Edition != k.Edition && (k.isUnversioned || isFallback) {
+					editions = append(editions, t.Edition)
 				}
 			}
 			editionsOf[k] = slices.Clip(editions)
 		}
 		p.editions = editionsOf[k]
 		for _, e := range p.editions {
-			books[e].pages = append(books[e].pages, i)
+			trees[e].members = append(trees[e].members, i)
 		}
 	}
 }
@@ -108,27 +106,27 @@ func firstIs(first, a, b string) int {
 }
 
 // mainEdition is the home page's, as far as that has one.
-func (s *site) mainEdition() (main Edition) {
+func (s *structure) mainEdition() (main Edition) {
 	if len(s.locales) == 0 {
 		return main
 	}
 	main.Lang = s.locales[0].Lang
 	if s.home != none {
-		main = Edition{s.folded[normal(s.sources[s.home].Lang)], s.sources[s.home].Version}
+		main = Edition{s.localeOf[normalTag(s.pages[s.home].Lang)], s.pages[s.home].Version}
 	}
 	if main.Version != "" || len(s.versions) == 0 {
 		return main
 	}
-	// Generators serve the default version at the shortest path.
-	depth := map[string]int{}
+	// Generators serve the default version without a version folder.
+	unprefixed := map[string]int{}
 	for _, p := range s.listed {
 		if p.Version != "" && !strings.Contains(p.Route, "/"+p.Version+"/") && !strings.HasSuffix(p.Route, "/"+p.Version) {
 			if _, name, _ := s.splitAtVersion(p.Route); name == "" {
-				depth[p.Version]++
+				unprefixed[p.Version]++
 			}
 		}
 	}
-	if main.Version, _ = commonest(depth); main.Version == "" {
+	if main.Version, _ = commonest(unprefixed); main.Version == "" {
 		main.Version = slices.MinFunc(s.versions, newestFirst)
 	}
 	return main
@@ -143,21 +141,20 @@ func (o *Outline) EditionsOf(p *page.Summary) []Edition {
 	if i == none {
 		return nil
 	}
-	editions := slices.Clone(o.sources[i].editions)
+	editions := slices.Clone(o.pages[i].editions)
 	for at, e := range editions {
-		editions[at] = o.masked(e)
+		editions[at] = o.redact(e)
 	}
 	return editions
 }
 
 // Pages returns an edition's pages in reading order.
-func (o *Outline) Pages(e Edition) []*page.Summary { return o.reading[e] }
+func (o *Outline) Pages(e Edition) []*page.Summary { return o.byEdition[e] }
 
 // Locales returns the site's languages, the default one first. It is never nil.
 func (o *Outline) Locales() []Locale {
-	editions := o.Editions()
 	return slices.DeleteFunc(append([]Locale{}, o.locales...), func(l Locale) bool {
-		return !slices.ContainsFunc(editions, func(e Edition) bool { return e.Lang == l.Lang })
+		return !slices.ContainsFunc(o.editions, func(e Edition) bool { return e.Lang == l.Lang })
 	})
 }
 
@@ -177,11 +174,11 @@ func (o *Outline) defaultEdition() Edition {
 }
 
 // Edition returns the edition that a caller means. An empty lang or version is that of the page at openPath or, failing
-// that, the default. The error for an unknown one lists the choices.
+// that, the default. The error for an unknown one lists the known ones.
 func (o *Outline) Edition(openPath, lang, version string) (Edition, error) {
 	e := o.defaultEdition()
 	if i := o.find(openPath); i != none {
-		e = o.masked(o.sources[i].editions[0])
+		e = o.redact(o.pages[i].editions[0])
 	}
 	if o.Len() == 0 {
 		return Edition{lang, version}, nil
@@ -197,8 +194,8 @@ func (o *Outline) Edition(openPath, lang, version string) (Edition, error) {
 			return Edition{}, err
 		}
 	}
-	if o.reading[e] == nil {
-		// What the caller left open gives way: an old version may exist in one language only.
+	if o.byEdition[e] == nil {
+		// An old version may exist in one language only, so change whichever of the two the caller did not give.
 		for _, other := range o.Editions() {
 			if (lang == "" || other.Lang == e.Lang) && (version == "" || other.Version == e.Version) {
 				return other, nil
@@ -211,9 +208,11 @@ func (o *Outline) Edition(openPath, lang, version string) (Edition, error) {
 func (o *Outline) matchLanguage(lang, preferred string) (string, error) {
 	locales, lang := o.Locales(), strings.TrimSpace(lang)
 	for _, matches := range []func(Locale) bool{
-		func(l Locale) bool { return l.Lang == o.folded[normal(lang)] },
-		func(l Locale) bool { return l.Lang == preferred && primary(l.Lang) == normal(lang) },
-		func(l Locale) bool { return primary(l.Lang) == primary(lang) || strings.EqualFold(l.Label, lang) },
+		func(l Locale) bool { return l.Lang == o.localeOf[normalTag(lang)] },
+		func(l Locale) bool { return l.Lang == preferred && baseLanguage(l.Lang) == normalTag(lang) },
+		func(l Locale) bool {
+			return baseLanguage(l.Lang) == baseLanguage(lang) || strings.EqualFold(l.Label, lang)
+		},
 	} {
 		if i := slices.IndexFunc(locales, matches); i >= 0 {
 			return locales[i].Lang, nil

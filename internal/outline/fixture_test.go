@@ -25,7 +25,7 @@ func docs(routes ...string) (site []doc) {
 	return site
 }
 
-func sources(site []doc) ([]Source, func(string) nav.Navigation) {
+func crawled(site []doc) ([]Source, func(string) nav.Navigation) {
 	var pages []Source
 	navigations := map[string]nav.Navigation{}
 	for i, d := range site {
@@ -35,14 +35,14 @@ func sources(site []doc) ([]Source, func(string) nav.Navigation) {
 		for _, h := range d.headings {
 			s.TOC = append(s.TOC, page.Heading{Text: h})
 		}
-		pages, navigations[d.route] = append(pages, Source{Summary: &s, Order: i}), d.Navigation
+		pages, navigations[d.route] = append(pages, Source{Summary: &s, Order: i, Digest: d.Navigation.Digest()}), d.Navigation
 	}
 	return pages, func(route string) nav.Navigation { return navigations[route] }
 }
 
 // build takes the first page for the home page.
 func build(site ...doc) *Outline {
-	pages, navigation := sources(site)
+	pages, navigation := crawled(site)
 	return Build("/", site[0].route, pages, navigation)
 }
 

@@ -97,7 +97,7 @@ func TestAnySiteListsEachPageOnceWhateverTheCrawlOrder(t *testing.T) {
 	for seed := range uint64(400) {
 		random := rand.New(rand.NewPCG(seed, 1))
 		site, paths := randomSite(random)
-		pages, navigation := sources(site)
+		pages, navigation := crawled(site)
 		o := Build("/", paths[0], pages, navigation)
 		for _, d := range site {
 			p, ok := o.Find(d.route)
@@ -114,9 +114,6 @@ func TestAnySiteListsEachPageOnceWhateverTheCrawlOrder(t *testing.T) {
 			}
 		}
 		random.Shuffle(len(pages), func(i, j int) { pages[i], pages[j] = pages[j], pages[i] })
-		for i := range pages {
-			pages[i].Digest = navigation(pages[i].Route).Digest()
-		}
 		expect(t, fmt.Sprint("seed ", seed), everything(Build("/", paths[0], pages, navigation), paths), everything(o, paths))
 	}
 }

@@ -18,21 +18,21 @@ type Locale struct {
 	Label string `json:"label"`
 }
 
-// choices is what the site's switchers offer.
-type choices struct {
+// switchers is what the site's language and version menus offer.
+type switchers struct {
 	// labels has an entry, perhaps empty, for each offered language, by lower-case tag.
 	labels   map[string]string
 	versions []string
 }
 
-// choiceSamples is how many pages of each language and version are asked for their switchers.
-const choiceSamples = 3
+// switcherSamples is how many pages of each language and version have their switchers read.
+const switcherSamples = 3
 
-func (s *site) readChoices(navigation func(string) nav.Navigation) choices {
-	offered, asked := choices{labels: map[string]string{}}, map[Edition]int{}
+func (s *structure) readSwitchers(navigation func(string) nav.Navigation) switchers {
+	offered, asked := switchers{labels: map[string]string{}}, map[Edition]int{}
 	for _, p := range s.listed {
 		edition := Edition{p.Lang, p.Version}
-		if asked[edition]++; asked[edition] > choiceSamples {
+		if asked[edition]++; asked[edition] > switcherSamples {
 			continue
 		}
 		n := navigation(p.Route)
@@ -41,29 +41,29 @@ func (s *site) readChoices(navigation func(string) nav.Navigation) choices {
 		}
 		for _, l := range n.Languages {
 			if to := s.lookUp(l.Route); l.Lang == "" && to != none {
-				l.Lang = s.sources[to].Lang
+				l.Lang = s.pages[to].Lang
 			}
-			tag := normal(l.Lang)
+			tag := normalTag(l.Lang)
 			offered.labels[tag] = cmp.Or(offered.labels[tag], l.Label)
 		}
 	}
 	return offered
 }
 
-func normal(tag string) string { return strings.ReplaceAll(strings.ToLower(tag), "_", "-") }
+func normalTag(tag string) string { return strings.ReplaceAll(strings.ToLower(tag), "_", "-") }
 
-func primary(tag string) string {
-	first, _, _ := strings.Cut(normal(tag), "-")
+func baseLanguage(tag string) string {
+	first, _, _ := strings.Cut(normalTag(tag), "-")
 	return first
 }
 
 // isLanguageName reports whether a part of a path, such as "pt_BR" or "zh", stands for lang.
 func isLanguageName(name, lang string) bool {
-	return len(name) <= len("zh-hant-tw") && primary(name) == primary(lang) && !strings.Contains(name, ".")
+	return len(name) <= len("zh-hant-tw") && baseLanguage(name) == baseLanguage(lang) && !strings.Contains(name, ".")
 }
 
 // namesLanguage reports whether path has lang as a folder or, as in "ch01.zh-cn.html", in its file's name.
-func (s *site) namesLanguage(path, lang string) bool {
+func (s *structure) namesLanguage(path, lang string) bool {
 	for name := range strings.FieldsFuncSeq(strings.TrimPrefix(path, s.base), func(r rune) bool { return r == '/' || r == '.' }) {
 		if isLanguageName(name, lang) {
 			return true
@@ -84,11 +84,11 @@ func (u *tagUse) hasFolder() bool { return 2*u.named > u.pages }
 // minLocale is the fewest pages that make a locale with no other evidence.
 const minLocale = 3
 
-// settleLocales decides which tags are locales, and which locale each of the others counts as.
-func (s *site) settleLocales(offered choices) {
+// inferLocales decides which tags are locales, and which locale each of the others counts as.
+func (s *structure) inferLocales(offered switchers) {
 	uses, total := map[string]*tagUse{}, 0
 	for _, p := range s.listed {
-		tag := normal(p.Lang)
+		tag := normalTag(p.Lang)
 		if uses[tag] == nil {
 			_, isOffered := offered.labels[tag]
 			uses[tag] = &tagUse{spellings: map[string]int{}, isOffered: isOffered}
@@ -100,27 +100,27 @@ func (s *site) settleLocales(offered choices) {
 			uses[tag].named++
 		}
 	}
-	s.folded = map[string]string{}
+	s.localeOf = map[string]string{}
 	for _, tag := range slices.SortedFunc(maps.Keys(uses), func(a, b string) int {
 		return cmp.Or(cmp.Compare(uses[b].pages, uses[a].pages), cmp.Compare(a, b))
 	}) {
 		use, isLocale := uses[tag], false
-		kin := slices.IndexFunc(s.locales, func(l Locale) bool { return primary(l.Lang) == primary(tag) })
-		if kin >= 0 {
-			other := uses[normal(s.locales[kin].Lang)]
+		related := slices.IndexFunc(s.locales, func(l Locale) bool { return baseLanguage(l.Lang) == baseLanguage(tag) })
+		if related >= 0 {
+			other := uses[normalTag(s.locales[related].Lang)]
 			isLocale = use.isOffered && other.isOffered || use.hasFolder() && use.pages >= minLocale ||
 				other.hasFolder() && use.pages >= minLocale && 3*use.pages >= other.pages
 		} else {
-			// The folder of the largest language is a sign that the site has others.
+			// If the main language has a folder, such as /en/, the site expects others, and two pages are enough.
 			isLocale = s.locales == nil || use.isOffered || use.hasFolder() || 10*use.pages >= total &&
-				(use.pages >= minLocale || use.pages > 1 && uses[normal(s.locales[0].Lang)].hasFolder())
+				(use.pages >= minLocale || use.pages > 1 && uses[normalTag(s.locales[0].Lang)].hasFolder())
 		}
 		if !isLocale {
-			s.folded[tag] = s.locales[max(kin, 0)].Lang
+			s.localeOf[tag] = s.locales[max(related, 0)].Lang
 			continue
 		}
-		s.folded[tag], _ = commonest(use.spellings)
-		s.locales = append(s.locales, Locale{s.folded[tag], cmp.Or(offered.labels[tag], nativeName(tag))})
+		s.localeOf[tag], _ = commonest(use.spellings)
+		s.locales = append(s.locales, Locale{s.localeOf[tag], cmp.Or(offered.labels[tag], nativeName(tag))})
 	}
 }
 

@@ -20,12 +20,12 @@ func (o *Outline) Nearest(path string, n int) []*page.Summary {
 		return whole, whole[strings.LastIndexByte(whole, '/')+1:]
 	}
 	whole, name := split(path[:min(len(path), route.MaxLength)])
-	wantedWhole, wantedName := newPattern(whole), newPattern(name)
+	wantedWhole, wantedName := newBigrams(whole), newBigrams(name)
 	var best []candidate
 	for _, p := range o.all {
 		whole, name := split(p.Route)
 		// The name says more than the folders, which callers guess.
-		score := wantedWhole.likeness(whole) + 2*max(wantedName.likeness(name), wantedName.likeness(p.Title))
+		score := wantedWhole.similarity(whole) + 2*max(wantedName.similarity(name), wantedName.similarity(p.Title))
 		at, _ := slices.BinarySearchFunc(best, score, func(c candidate, score float64) int {
 			return cmp.Or(cmp.Compare(score, c.score), -1) // An earlier page wins a tie.
 		})
@@ -41,24 +41,24 @@ func (o *Outline) Nearest(path string, n int) []*page.Summary {
 	return pages
 }
 
-// pattern counts the pairs of adjacent bytes in a text.
-type pattern struct {
+// bigrams counts the pairs of adjacent bytes in a text.
+type bigrams struct {
 	counts *[1 << 16]int16
 	pairs  []uint16
-	// other is room for the pairs of the text that it is compared with.
+	// other is a buffer for the pairs of the text that it is compared with.
 	other []uint16
 }
 
-func newPattern(text string) *pattern {
-	p := &pattern{counts: new([1 << 16]int16), pairs: appendPairs(nil, text)}
+func newBigrams(text string) *bigrams {
+	p := &bigrams{counts: new([1 << 16]int16), pairs: appendPairs(nil, text)}
 	for _, pair := range p.pairs {
 		p.counts[pair]++
 	}
 	return p
 }
 
-// likeness is the Dice coefficient of the two texts' pairs, from 0 to 1.
-func (p *pattern) likeness(text string) float64 {
+// similarity is the Dice coefficient of the two texts' pairs, from 0 to 1.
+func (p *bigrams) similarity(text string) float64 {
 	p.other = appendPairs(p.other[:0], text[:min(len(text), route.MaxLength)])
 	shared := 0
 	for _, pair := range p.other {

@@ -1,4 +1,4 @@
-// Package outline puts the pages of a site together: each real page once, by language and version, in reading order.
+// Package outline works out a site's structure from its pages: duplicates, languages, versions and reading order.
 package outline
 
 import (
@@ -16,50 +16,51 @@ type Source struct {
 	*page.Summary
 	// Order is the page's position in breadth-first order of discovery.
 	Order int
-	// Digest is that of the page's navigation. With it, Build reads each distinct navigation once; without, every page's.
+	// Digest summarises the page's navigation, so that Build loads each distinct one once.
 	Digest nav.Digest
 }
 
 // Outline is the structure of a site. It is immutable, and so are the slices and summaries that it returns.
 type Outline struct {
-	*site
-	// hidden is set, by index in sources, for the pages that [Outline.Filter] took out.
+	*structure
+	// hidden is set, by id, for the pages that [Outline.Filter] took out.
 	hidden []bool
 	all    []*page.Summary
-	// reading holds each book's pages that are not hidden.
-	reading map[Edition][]*page.Summary
+	// byEdition holds the pages that are not hidden, in reading order.
+	byEdition map[Edition][]*page.Summary
 	// editions are those with pages to show, and shownVersions the versions with pages of their own.
 	editions      []Edition
 	shownVersions map[string]bool
 }
 
-// site is what an outline shares with its filtered views.
-type site struct {
+// structure is what an outline shares with its filtered views.
+type structure struct {
 	base string
-	// sources is in order of discovery. An id is an index in it.
-	sources []source
+	// pages is in order of discovery. An id is an index in it.
+	pages   []pageInfo
 	home    id
 	byRoute map[string]id
-	// byTwin and byKey hold the other spellings.
+	// byTwin and byKey find a page by its other URL variants, such as /a for /a.html.
 	byTwin, byKey map[string]id
-	// books begins with the default edition.
-	books    []*book
+	// trees begins with the default edition.
+	trees    []*editionTree
 	locales  []Locale
 	versions []string
-	// folded maps a language tag that is not a locale of its own to the one that it counts as.
-	folded map[string]string
+	// localeOf maps each lower-case language tag to the locale that it counts as.
+	localeOf map[string]string
 }
 
 type id = int32
 
 const none id = -1
 
-type source struct {
+// pageInfo is a crawled page and what has been inferred about it.
+type pageInfo struct {
 	Source
-	// original is the listed page that this one is, copies or leads to; or none.
+	// original is the listed page that this one duplicates or redirects to, itself if it is listed, or none.
 	original id
-	// family is the folder that holds this page's version and its siblings, if only the path tells the version.
-	family string
+	// versionRoot is the parent of this page's version folder. It is set if the version was inferred from the path.
+	versionRoot string
 	// editions are those that list the page, its own first.
 	editions []Edition
 	// sharedDescription is the one that the page gave, if it was replaced because many pages give it.
@@ -67,8 +68,8 @@ type source struct {
 	previous, next    id
 }
 
-// revise gives p another version and description. Its summary is shared with the caller, so it is copied first.
-func (p *source) revise(version, description string) {
+// override gives p another version and description. Its summary is shared with the caller, so it is copied first.
+func (p *pageInfo) override(version, description string) {
 	if p.Version != version || p.Description != description {
 		p.Summary = new(*p.Summary)
 		p.Version, p.Description = version, description
@@ -76,36 +77,33 @@ func (p *source) revise(version, description string) {
 }
 
 // Build returns the outline of the site under base, whose home page is at the route home. The same pages, in whatever
-// order, give the same outline. It calls navigation only while it runs, and keeps nothing of what repeats.
+// order, give the same outline. It calls navigation only while it runs.
 func Build(base, home string, pages []Source, navigation func(route string) nav.Navigation) *Outline {
-	s := &site{base: strings.TrimSuffix(base, "/") + "/", sources: make([]source, len(pages))}
+	s := &structure{base: strings.TrimSuffix(base, "/") + "/", pages: make([]pageInfo, len(pages))}
 	for i, p := range pages {
-		if p.Digest.Trees == 0 && isReadable(p.Kind) {
-			p.Digest = navigation(p.Route).Digest()
-		}
-		s.sources[i] = source{Source: p, previous: none, next: none}
+		s.pages[i] = pageInfo{Source: p, previous: none, next: none}
 	}
-	slices.SortFunc(s.sources, func(a, b source) int {
+	slices.SortFunc(s.pages, func(a, b pageInfo) int {
 		return cmp.Or(cmp.Compare(a.Order, b.Order), cmp.Compare(a.Route, b.Route))
 	})
 	s.indexRoutes()
 	s.home = s.follow(s.lookUp(home))
-	s.settleVersions()
+	s.inferVersions()
 	s.chooseOriginals()
 	s.replaceSharedDescriptions()
-	offered := s.readChoices(navigation)
-	s.makeBooks(offered)
-	for _, b := range s.books {
-		s.arrange(b, navigation)
+	offered := s.readSwitchers(navigation)
+	s.splitEditions(offered)
+	for _, t := range s.trees {
+		s.arrange(t, navigation)
 	}
-	return s.view(make([]bool, len(s.sources)))
+	return s.view(make([]bool, len(s.pages)))
 }
 
 // Filter returns the outline without the pages whose routes keep refuses, and without all that was read from them.
 func (o *Outline) Filter(keep func(route string) bool) *Outline {
 	hidden := slices.Clone(o.hidden)
 	for i := range hidden {
-		hidden[i] = hidden[i] || !keep(o.sources[i].Route)
+		hidden[i] = hidden[i] || !keep(o.pages[i].Route)
 	}
 	if slices.Equal(hidden, o.hidden) {
 		return o
@@ -113,33 +111,33 @@ func (o *Outline) Filter(keep func(route string) bool) *Outline {
 	return o.view(hidden)
 }
 
-func (s *site) view(hidden []bool) *Outline {
-	o := &Outline{site: s, hidden: hidden, reading: map[Edition][]*page.Summary{}, shownVersions: map[string]bool{}}
-	for _, b := range s.books {
+func (s *structure) view(hidden []bool) *Outline {
+	o := &Outline{structure: s, hidden: hidden, byEdition: map[Edition][]*page.Summary{}, shownVersions: map[string]bool{}}
+	for _, t := range s.trees {
 		var pages []*page.Summary
-		for _, i := range b.order {
+		for _, i := range t.order {
 			if p := o.summary(i); p != nil {
 				pages, o.shownVersions[p.Version] = append(pages, p), true
-				if s.sources[i].editions[0] == b.Edition {
+				if s.pages[i].editions[0] == t.Edition {
 					o.all = append(o.all, p)
 				}
 			}
 		}
 		if pages != nil {
-			o.reading[b.Edition] = slices.Clip(pages)
+			o.byEdition[t.Edition] = slices.Clip(pages)
 		}
 	}
-	for _, b := range s.books {
-		if e := o.masked(b.Edition); o.reading[b.Edition] != nil && !slices.Contains(o.editions, e) {
-			o.editions, o.reading[e] = append(o.editions, e), o.reading[b.Edition]
+	for _, t := range s.trees {
+		if e := o.redact(t.Edition); o.byEdition[t.Edition] != nil && !slices.Contains(o.editions, e) {
+			o.editions, o.byEdition[e] = append(o.editions, e), o.byEdition[t.Edition]
 		}
 	}
 	o.all, o.editions = slices.Clip(o.all), slices.Clip(o.editions)
 	return o
 }
 
-// masked returns e without its version if only hidden pages have that, so that not even its name gets out.
-func (o *Outline) masked(e Edition) Edition {
+// redact clears e's version if only hidden pages have it, since its name would reveal them.
+func (o *Outline) redact(e Edition) Edition {
 	if !o.shownVersions[e.Version] {
 		e.Version = ""
 	}
@@ -151,7 +149,7 @@ func (o *Outline) summary(i id) *page.Summary {
 	if i == none || o.hidden[i] {
 		return nil
 	}
-	return o.sources[i].Summary
+	return o.pages[i].Summary
 }
 
 // Base returns the path that the site lies under, with a slash at its end.
@@ -163,15 +161,15 @@ func (o *Outline) Len() int { return len(o.all) }
 // All returns each listed page once: edition by edition, in reading order.
 func (o *Outline) All() []*page.Summary { return o.all }
 
-// Find returns the listed page at path, however that is spelt. For a redirect or a copy, it is the original.
+// Find returns the listed page at path, in any URL variant. For a redirect or a copy, it is the original.
 func (o *Outline) Find(path string) (*page.Summary, bool) {
 	p := o.summary(o.find(path))
 	return p, p != nil
 }
 
 func (o *Outline) find(path string) id {
-	if i := o.lookUp(path); o.summary(i) != nil && o.summary(o.sources[i].original) != nil {
-		return o.sources[i].original
+	if i := o.lookUp(path); o.summary(i) != nil && o.summary(o.pages[i].original) != nil {
+		return o.pages[i].original
 	}
 	return none
 }
@@ -183,18 +181,18 @@ func (o *Outline) Neighbours(path string) (previous, next *page.Summary) {
 	if i == none {
 		return nil, nil
 	}
-	return o.summary(o.sources[i].previous), o.summary(o.sources[i].next)
+	return o.summary(o.pages[i].previous), o.summary(o.pages[i].next)
 }
 
-func (s *site) indexRoutes() {
-	n := len(s.sources)
+func (s *structure) indexRoutes() {
+	n := len(s.pages)
 	s.byRoute, s.byTwin, s.byKey = make(map[string]id, n), make(map[string]id, n), make(map[string]id, n)
-	for i := range s.sources {
-		p := &s.sources[i]
-		// A page has a better claim to a spelling than the redirect from /a to /a/.
-		claim := func(index map[string]id, spelling string) {
-			if held, ok := index[spelling]; !ok || isReadable(p.Kind) && !isReadable(s.sources[held].Kind) {
-				index[spelling] = id(i)
+	for i := range s.pages {
+		p := &s.pages[i]
+		// The page /a/ wins over the redirect /a that shares its key.
+		claim := func(index map[string]id, variant string) {
+			if held, ok := index[variant]; !ok || isReadable(p.Kind) && !isReadable(s.pages[held].Kind) {
+				index[variant] = id(i)
 			}
 		}
 		claim(s.byRoute, p.Route)
@@ -203,8 +201,8 @@ func (s *site) indexRoutes() {
 	}
 }
 
-// lookUp returns the source at path, or none.
-func (s *site) lookUp(path string) id {
+// lookUp returns the crawled page at path, or none.
+func (s *structure) lookUp(path string) id {
 	if i, ok := s.byRoute[path]; ok {
 		return i
 	}
@@ -221,17 +219,17 @@ func (s *site) lookUp(path string) id {
 }
 
 // resolve returns the listed page that path stands for, or none.
-func (s *site) resolve(path string) id {
+func (s *structure) resolve(path string) id {
 	if i := s.lookUp(path); i != none {
-		return s.sources[i].original
+		return s.pages[i].original
 	}
 	return none
 }
 
 // listed yields the listed pages in order of discovery.
-func (s *site) listed(yield func(id, *source) bool) {
-	for i := range s.sources {
-		if p := &s.sources[i]; p.original == id(i) && !yield(id(i), p) {
+func (s *structure) listed(yield func(id, *pageInfo) bool) {
+	for i := range s.pages {
+		if p := &s.pages[i]; p.original == id(i) && !yield(id(i), p) {
 			return
 		}
 	}

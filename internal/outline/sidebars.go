@@ -8,23 +8,23 @@ import (
 	"github.com/caddywebmcp/caddy-webmcp/internal/route"
 )
 
-// node is an entry of a sidebar, a menu or a book's tree.
+// node is an entry of a sidebar, a menu or an edition's tree.
 type node struct {
 	text string
 	// link is as the page gave it, and page is the listed page that it leads to.
 	link string
 	page id
-	// witness is the page that text was read from, or none.
-	witness id
-	// namesake is set for a group that is named after a link to a page.
-	namesake *id
-	parent   *node
-	children []*node
+	// readFrom is the page that text was read from, or none.
+	readFrom id
+	// namedAfter is set for a group whose text is that of a link to this page. Hiding the page hides the text.
+	namedAfter *id
+	parent     *node
+	children   []*node
 	// known indexes children until the merging is done.
-	known map[signature]*node
+	known map[entryKey]*node
 }
 
-func newRoot() *node { return &node{page: none, witness: none} }
+func newRoot() *node { return &node{page: none, readFrom: none} }
 
 func isExternal(link string) bool { return link != "" && link[0] != '/' }
 
@@ -37,43 +37,43 @@ func routeOf(link string) string {
 	return path
 }
 
-// signature is what tells an entry from its siblings, however its link is spelt.
-type signature struct{ text, key string }
+// entryKey tells an entry from its siblings, whichever URL variant it links to.
+type entryKey struct{ text, key string }
 
-func sign(text, link string) signature {
+func keyOf(text, link string) entryKey {
 	if link == "" {
-		return signature{text: text}
+		return entryKey{text: text}
 	}
-	return signature{text, route.Key(link)}
+	return entryKey{text, route.Key(link)}
 }
 
 // merge adds to n's children what items shows and they lack, keeping the order of both.
-func (n *node) merge(items []nav.Item, witness id) {
+func (n *node) merge(items []nav.Item, readFrom id) {
 	// Most pages show what is already there, in the same order.
 	same := 0
 	for same < min(len(items), len(n.children)) && n.children[same].text == items[same].Text &&
-		(n.children[same].link == items[same].Link || sign("", n.children[same].link) == sign("", items[same].Link)) {
-		n.children[same].merge(items[same].Items, witness)
+		(n.children[same].link == items[same].Link || keyOf("", n.children[same].link) == keyOf("", items[same].Link)) {
+		n.children[same].merge(items[same].Items, readFrom)
 		same++
 	}
 	if same == len(items) {
 		return
 	}
 	if n.known == nil {
-		n.known = map[signature]*node{}
+		n.known = map[entryKey]*node{}
 	}
 	// New entries go just before the next known one, or else at the end.
 	var added []*node
 	before := map[*node][]*node{}
 	for _, item := range items[same:] {
-		child := n.known[sign(item.Text, item.Link)]
+		child := n.known[keyOf(item.Text, item.Link)]
 		if child == nil {
-			child = &node{text: item.Text, link: item.Link, page: none, witness: witness}
-			n.known[sign(item.Text, item.Link)], added = child, append(added, child)
-		} else if added != nil && child.witness != witness {
+			child = &node{text: item.Text, link: item.Link, page: none, readFrom: readFrom}
+			n.known[keyOf(item.Text, item.Link)], added = child, append(added, child)
+		} else if added != nil && child.readFrom != readFrom {
 			before[child], added = append(before[child], added...), nil
 		}
-		child.merge(item.Items, witness)
+		child.merge(item.Items, readFrom)
 	}
 	if len(before) > 0 {
 		var merged []*node
@@ -88,19 +88,19 @@ func (n *node) merge(items []nav.Item, witness id) {
 // sidebarSet merges what pages show of each of an edition's sidebars.
 type sidebarSet struct {
 	sidebars []*node
-	// holder is the last sidebar to have each entry at its top level.
-	holder map[signature]*node
+	// owner is the last sidebar to have each entry at its top level.
+	owner map[entryKey]*node
 }
 
 // add returns the sidebar that items is a view of: the one that has most of its top level, or a new one.
-func (set *sidebarSet) add(items []nav.Item, witness id) *node {
+func (set *sidebarSet) add(items []nav.Item, readFrom id) *node {
 	votes, sidebar := map[*node]int{}, (*node)(nil)
 	// The first entries are enough to tell, and a flat sidebar may have thousands.
 	top := items[:min(len(items), 16)]
 	for _, item := range top {
-		if holder := set.holder[topSignature(item)]; holder != nil {
-			if votes[holder]++; 2*votes[holder] > len(top) {
-				sidebar = holder
+		if owner := set.owner[topKey(item)]; owner != nil {
+			if votes[owner]++; 2*votes[owner] > len(top) {
+				sidebar = owner
 			}
 		}
 	}
@@ -109,22 +109,22 @@ func (set *sidebarSet) add(items []nav.Item, witness id) *node {
 		set.sidebars = append(set.sidebars, sidebar)
 	}
 	for _, item := range top {
-		set.holder[topSignature(item)] = sidebar
+		set.owner[topKey(item)] = sidebar
 	}
-	sidebar.merge(items, witness)
+	sidebar.merge(items, readFrom)
 	return sidebar
 }
 
-// topSignature adds to a mere label the folder of its first page, since each part of a site may have its "Overview".
-func topSignature(item nav.Item) signature {
+// topKey qualifies an entry without a link by its first page's folder, since many sidebars may have an "Overview".
+func topKey(item nav.Item) entryKey {
 	first := item
 	for first.Link == "" && len(first.Items) > 0 {
 		first = first.Items[0]
 	}
 	if item.Link != "" || first.Link == "" {
-		return sign(item.Text, item.Link)
+		return keyOf(item.Text, item.Link)
 	}
-	return signature{item.Text, parentFolder(first.Link)}
+	return entryKey{item.Text, parentFolder(first.Link)}
 }
 
 // parentFolder returns the folder that holds the page at path; for an index page, the one that holds its folder.
@@ -134,12 +134,12 @@ func parentFolder(path string) string {
 }
 
 // link finds the pages that the entries below n lead to.
-func (s *site) link(n *node) {
+func (s *structure) link(n *node) {
 	n.known = nil
 	for _, child := range n.children {
 		// Without scripts, a group that has no page of its own links to its first page.
 		for first := child; len(first.children) > 0 && child.link != ""; {
-			if first = first.children[0]; sign("", first.link) == sign("", child.link) {
+			if first = first.children[0]; keyOf("", first.link) == keyOf("", child.link) {
 				child.link = ""
 			}
 		}

@@ -27,7 +27,7 @@ func (o *Outline) items(nodes []*node, expands func(*node) bool) []nav.Item {
 			items = append(items, below...)
 		case n.page != none:
 			_, fragment, _ := strings.Cut(n.link, "#")
-			items = append(items, nav.Item{Text: text, Link: route.Link(o.sources[n.page].Route, routeOf(fragment)), Items: below})
+			items = append(items, nav.Item{Text: text, Link: route.Link(o.pages[n.page].Route, routeOf(fragment)), Items: below})
 		case n.link != "" || below != nil:
 			items = append(items, nav.Item{Text: text, Link: n.link, Items: below})
 		}
@@ -35,40 +35,40 @@ func (o *Outline) items(nodes []*node, expands func(*node) bool) []nav.Item {
 	return items
 }
 
-// label returns the text of an entry, and false if it would tell of a page that is not listed.
+// label returns the text of an entry, and false if it would reveal a page that is not listed.
 func (o *Outline) label(n *node) (string, bool) {
-	isWitnessed := n.witness == none || !o.hidden[n.witness]
+	sourceShown := n.readFrom == none || !o.hidden[n.readFrom]
 	if n.page == none {
-		return n.text, isWitnessed && (n.namesake == nil || !o.hidden[*n.namesake]) && (n.link == "" || isExternal(n.link))
+		return n.text, sourceShown && (n.namedAfter == nil || !o.hidden[*n.namedAfter]) && (n.link == "" || isExternal(n.link))
 	}
-	if !isWitnessed || n.text == "" {
-		return o.sources[n.page].Title, !o.hidden[n.page]
+	if !sourceShown || n.text == "" {
+		return o.pages[n.page].Title, !o.hidden[n.page]
 	}
 	return n.text, !o.hidden[n.page]
 }
 
 func always(*node) bool { return true }
 
-func (o *Outline) book(e Edition) *book {
-	if i := slices.IndexFunc(o.books, func(b *book) bool {
-		return b.Edition == e || o.masked(b.Edition) == e && o.reading[b.Edition] != nil
+func (o *Outline) treeOf(e Edition) *editionTree {
+	if i := slices.IndexFunc(o.trees, func(t *editionTree) bool {
+		return t.Edition == e || o.redact(t.Edition) == e && o.byEdition[t.Edition] != nil
 	}); i >= 0 {
-		return o.books[i]
+		return o.trees[i]
 	}
-	return &book{tree: newRoot(), menu: newRoot()}
+	return &editionTree{root: newRoot(), menu: newRoot()}
 }
 
 // Menu returns the bar that leads to an edition's main parts. It is never nil.
-func (o *Outline) Menu(e Edition) []nav.Item { return o.items(o.book(e).menu.children, always) }
+func (o *Outline) Menu(e Edition) []nav.Item { return o.items(o.treeOf(e).menu.children, always) }
 
 // Sidebar returns the whole of the sidebar that the page at openPath shows a part of, or else its edition's first. A
 // site without one gets its page tree. That, and a very long sidebar, is open only down to the page. It is never nil.
 func (o *Outline) Sidebar(openPath string) []nav.Item {
 	e, _ := o.Edition(openPath, "", "")
-	b, open := o.book(e), o.find(openPath)
-	sidebar := b.sidebarOf[open]
-	if sidebar == nil && b.usesSidebars() {
-		sidebar = b.sidebars[0]
+	t, open := o.treeOf(e), o.find(openPath)
+	sidebar := t.sidebarOf[open]
+	if sidebar == nil && t.usesSidebars() {
+		sidebar = t.sidebars[0]
 	}
 	if sidebar != nil {
 		size := 0
@@ -76,7 +76,7 @@ func (o *Outline) Sidebar(openPath string) []nav.Item {
 			return o.items(sidebar.children, always)
 		}
 	}
-	sidebar = cmp.Or(sidebar, b.tree)
+	sidebar = cmp.Or(sidebar, t.root)
 	trail := map[*node]bool{}
 	var mark func(n *node) bool
 	mark = func(n *node) bool {
@@ -89,9 +89,9 @@ func (o *Outline) Sidebar(openPath string) []nav.Item {
 	return shorten(o.items(sidebar.children, func(n *node) bool { return trail[n] }), new(maxShortSidebar))
 }
 
-// usesSidebars reports whether sidebars are how b is organised, rather than a feature of some corner of it.
-func (b *book) usesSidebars() bool {
-	return len(b.sidebars) > 0 && (4*len(b.sidebarOf) >= len(b.pages) || b.sidebarOf[b.front] != nil)
+// usesSidebars reports whether sidebars are how t is organised, rather than something that a few of its pages have.
+func (t *editionTree) usesSidebars() bool {
+	return len(t.sidebars) > 0 && (4*len(t.sidebarOf) >= len(t.members) || t.sidebarOf[t.front] != nil)
 }
 
 // Sidebars are bounded, in entries, because agents read them whole. A flat site's would have all its pages.
@@ -117,7 +117,7 @@ type Branch struct {
 }
 
 // Tree returns each of an edition's pages once, in reading order. No group in it is empty.
-func (o *Outline) Tree(e Edition) []Branch { return o.branches(o.book(e).tree.children) }
+func (o *Outline) Tree(e Edition) []Branch { return o.branches(o.treeOf(e).root.children) }
 
 func (o *Outline) branches(nodes []*node) (branches []Branch) {
 	for _, n := range nodes {

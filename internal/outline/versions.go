@@ -13,30 +13,30 @@ import (
 // unnamedVersion is what we call the pages beside the version folders, when they are a version too and name none.
 const unnamedVersion = "current"
 
-// settleVersions gives pages that name no version the one that their path shows.
-func (s *site) settleVersions() {
+// inferVersions gives pages that name no version the one that their path shows.
+func (s *structure) inferVersions() {
 	declared, readable := map[string]int{}, 0
-	for i := range s.sources {
-		if p := &s.sources[i]; isReadable(p.Kind) {
+	for i := range s.pages {
+		if p := &s.pages[i]; isReadable(p.Kind) {
 			declared[p.Version]++
 			readable++
 		}
 	}
-	// Pages that each are a version of their own are release notes in a menu.
+	// If no two pages share a version, what looked like a version switcher is a list of release notes.
 	isReal := len(declared) == 1
 	for version, pages := range declared {
 		isReal = isReal || version != "" && pages > 1
 	}
 	type placed struct {
-		*source
-		family, version string
+		*pageInfo
+		versionRoot, version string
 	}
 	var inferred []placed
 	folders := s.versionFolders()
-	for i := range s.sources {
-		p := &s.sources[i]
+	for i := range s.pages {
+		p := &s.pages[i]
 		if !isReal {
-			p.revise("", p.Description)
+			p.override("", p.Description)
 		}
 		if p.Version != "" || !isReadable(p.Kind) {
 			continue
@@ -44,7 +44,7 @@ func (s *site) settleVersions() {
 		parent, name, _ := s.splitAtVersion(p.Route)
 		switch {
 		case isReal && name != "" && declared[name] > 1:
-			p.revise(name, p.Description)
+			p.override(name, p.Description)
 		case name != "" && folders[parent+name+"/"]:
 			inferred = append(inferred, placed{p, parent, name})
 		default:
@@ -59,8 +59,8 @@ func (s *site) settleVersions() {
 	// Folders of release notes look like versions, but are a small part of their site.
 	if len(declared) > 1 && isReal || 2*len(inferred) > readable {
 		for _, p := range inferred {
-			if p.revise(p.version, p.Description); len(declared) == 1 || !isReal {
-				p.source.family = p.family
+			if p.override(p.version, p.Description); len(declared) == 1 || !isReal {
+				p.pageInfo.versionRoot = p.versionRoot
 			}
 		}
 	}
@@ -68,11 +68,11 @@ func (s *site) settleVersions() {
 
 // versionFolders returns the folders that are named like versions and repeat the paths of a sibling, or of their
 // parent, which is then a version folder too.
-func (s *site) versionFolders() map[string]bool {
+func (s *structure) versionFolders() map[string]bool {
 	type place struct{ parent, rest string }
 	holders := map[place]int{}
-	for i := range s.sources {
-		if parent, name, rest := s.splitAtVersion(s.sources[i].Route); name != "" && s.isFirstSpelling(id(i)) {
+	for i := range s.pages {
+		if parent, name, rest := s.splitAtVersion(s.pages[i].Route); name != "" && s.isFirstVariant(id(i)) {
 			holders[place{parent, rest}]++
 		}
 	}
@@ -81,9 +81,9 @@ func (s *site) versionFolders() map[string]bool {
 		pages, inSibling, inParent int
 	}
 	tallies := map[string]tally{}
-	for i := range s.sources {
-		parent, name, rest := s.splitAtVersion(s.sources[i].Route)
-		if name == "" || !s.isFirstSpelling(id(i)) {
+	for i := range s.pages {
+		parent, name, rest := s.splitAtVersion(s.pages[i].Route)
+		if name == "" || !s.isFirstVariant(id(i)) {
 			continue
 		}
 		t := tallies[parent+name+"/"]
@@ -92,7 +92,7 @@ func (s *site) versionFolders() map[string]bool {
 		if holders[place{parent, rest}] > 1 {
 			t.inSibling++
 		}
-		if twin, ok := s.byKey[route.Key(parent+rest)]; ok && isReadable(s.sources[twin].Kind) {
+		if same, ok := s.byKey[route.Key(parent+rest)]; ok && isReadable(s.pages[same].Kind) {
 			t.inParent++
 		}
 		tallies[parent+name+"/"] = t
@@ -110,12 +110,12 @@ func (s *site) versionFolders() map[string]bool {
 	return folders
 }
 
-func (s *site) isFirstSpelling(i id) bool {
-	return isReadable(s.sources[i].Kind) && s.byKey[route.Key(s.sources[i].Route)] == i
+func (s *structure) isFirstVariant(i id) bool {
+	return isReadable(s.pages[i].Kind) && s.byKey[route.Key(s.pages[i].Route)] == i
 }
 
 // splitAtVersion splits a route around its first folder, below the base, that is named like a version.
-func (s *site) splitAtVersion(path string) (parent, name, rest string) {
+func (s *structure) splitAtVersion(path string) (parent, name, rest string) {
 	parent = s.base
 	for folder := range s.foldersOf(path) {
 		if name = strings.TrimSuffix(folder[len(parent):], "/"); nav.IsVersion(name) {
@@ -127,7 +127,7 @@ func (s *site) splitAtVersion(path string) (parent, name, rest string) {
 }
 
 // foldersOf yields the base and each folder below it that holds path.
-func (s *site) foldersOf(path string) func(func(string) bool) {
+func (s *structure) foldersOf(path string) func(func(string) bool) {
 	return func(yield func(string) bool) {
 		for end := len(s.base); end <= len(path); end++ {
 			if path[end-1] == '/' && !yield(path[:end]) {

@@ -8,17 +8,17 @@ func (a *arranger) placeChains() {
 			next[from], hasPrevious[to] = to, true
 		}
 	}
-	// Links that agree come first: Texinfo's "next" skips a page's children, and stray pages point into the chain.
-	for _, i := range a.pages {
-		if to := a.resolve(a.sources[i].Digest.Next); to != none && a.resolve(a.sources[to].Digest.Previous) == i {
+	// Pairs whose next and previous links agree come first: Texinfo's "next" skips a page's children, and stray pages point into the chain.
+	for _, i := range a.members {
+		if to := a.resolve(a.pages[i].Digest.Next); to != none && a.resolve(a.pages[to].Digest.Previous) == i {
 			join(i, to)
 		}
 	}
-	for _, i := range a.pages {
-		join(i, a.resolve(a.sources[i].Digest.Next))
+	for _, i := range a.members {
+		join(i, a.resolve(a.pages[i].Digest.Next))
 	}
-	for _, i := range a.pages {
-		join(a.resolve(a.sources[i].Digest.Previous), i)
+	for _, i := range a.members {
+		join(a.resolve(a.pages[i].Digest.Previous), i)
 	}
 	walked := map[id]bool{}
 	walk := func(i id) {
@@ -34,22 +34,22 @@ func (a *arranger) placeChains() {
 			before = a.nodes[i]
 		}
 	}
-	for _, i := range append([]id{a.front}, a.pages...) {
+	for _, i := range append([]id{a.front}, a.members...) {
 		if !hasPrevious[i] {
 			walk(i)
 		}
 	}
-	for _, i := range a.pages { // rings
+	for _, i := range a.members { // cycles
 		walk(i)
 	}
 }
 
 // placeAfter places a page of a chain so that it is read after before, which is nil at the chain's head.
 func (a *arranger) placeAfter(i id, before *node) {
-	parent, l := a.resolve(a.sources[i].Digest.Up), a.listings[i]
-	if !a.has(parent) && l.weight > unlisted && before != nil {
+	parent, l := a.resolve(a.pages[i].Digest.Up), a.tocEntries[i]
+	if !a.has(parent) && l.confidence > notInTOC && before != nil {
 		for above := before; above != nil && !a.has(parent); above = above.parent {
-			if above.page != none && (above.page == l.above || l.above == none && l.weight > inSameFolder && above.page == l.lister) {
+			if above.page != none && (above.page == l.above || l.above == none && l.confidence > inSameFolder && above.page == l.tocPage) {
 				parent = above.page
 			}
 		}
@@ -57,14 +57,14 @@ func (a *arranger) placeAfter(i id, before *node) {
 	switch under := a.under(parent, i); {
 	case before == nil:
 		a.add(under, i, len(a.rank))
-	case under != a.tree || a.rank[before] > 0 || before.page == a.front:
+	case under != a.root || a.rank[before] > 0 || before.page == a.front:
 		if a.add(under, i, len(a.rank)); before.parent == under && a.rank[before] == 0 && before.page != a.front {
 			a.follows[a.nodes[i]] = before
 		} else if anchor := a.follows[before]; anchor != nil && !a.has(parent) {
 			a.move(a.nodes[i], anchor)
 		}
 	default: // The sidebar has the page before, and lacks this one.
-		a.add(a.tree, i, len(a.rank))
+		a.add(a.root, i, len(a.rank))
 		a.move(a.nodes[i], before)
 	}
 }
@@ -77,7 +77,7 @@ func (a *arranger) move(n, anchor *node) {
 
 // setNeighbours takes a page's own links or, where few pages have any, the reading order.
 func (a *arranger) setNeighbours() {
-	isLinked := func(i id) bool { return a.sources[i].Digest.Previous != "" || a.sources[i].Digest.Next != "" }
+	isLinked := func(i id) bool { return a.pages[i].Digest.Previous != "" || a.pages[i].Digest.Next != "" }
 	linked := 0
 	for _, i := range a.order {
 		if isLinked(i) {
@@ -85,7 +85,7 @@ func (a *arranger) setNeighbours() {
 		}
 	}
 	for at, i := range a.order {
-		switch p := &a.sources[i]; {
+		switch p := &a.pages[i]; {
 		case p.editions[0] != a.Edition:
 		case isLinked(i):
 			other := func(path string) id {

@@ -18,19 +18,19 @@ func isReadable(kind page.Kind) bool {
 const maxRedirects = 20
 
 // follow returns the readable page that i is or redirects to, or none.
-func (s *site) follow(i id) id {
+func (s *structure) follow(i id) id {
 	for range maxRedirects {
-		if i == none || isReadable(s.sources[i].Kind) {
+		if i == none || isReadable(s.pages[i].Kind) {
 			return i
 		}
-		stub := &s.sources[i]
+		stub := &s.pages[i]
 		target, err := (&url.URL{Path: stub.Route}).Parse(strings.TrimSpace(stub.Target))
 		// We do not know the site's host names, so the path of an absolute target counts unless it is a bare host.
 		if stub.Kind != page.Redirect || err != nil || target.Host != "" && len(target.Path) <= 1 {
 			return none
 		}
 		to := s.lookUp(target.Path)
-		if to == i { // from /a to /a/, which the crawler saw under yet another spelling
+		if to == i { // from /a to /a/, which the crawler saw as another URL variant
 			to = s.byKey[route.Key(stub.Route)]
 		}
 		i = to
@@ -39,65 +39,65 @@ func (s *site) follow(i id) id {
 }
 
 // chooseOriginals decides which pages are listed, and which listed page each of the others stands for.
-func (s *site) chooseOriginals() {
+func (s *structure) chooseOriginals() {
 	type content struct {
 		fingerprint uint64
 		version     string
 	}
-	// Spellings of one page may differ in a timestamp, yet they have one twin.
-	firstSpelling := func(p *source) id { return s.byTwin[route.Twin(p.Route)] }
+	// URL variants of a page are duplicates even if their text differs, as by a timestamp.
+	firstVariant := func(p *pageInfo) id { return s.byTwin[route.Twin(p.Route)] }
 	best := map[content]id{}
-	for i := range s.sources {
-		p := &s.sources[i]
-		if !isReadable(p.Kind) || firstSpelling(p) != id(i) || p.Fingerprint == 0 {
+	for i := range s.pages {
+		p := &s.pages[i]
+		if !isReadable(p.Kind) || firstVariant(p) != id(i) || p.Fingerprint == 0 {
 			continue
 		}
 		key := content{p.Fingerprint, p.Version}
-		if held, ok := best[key]; !ok || s.merit(id(i)) > s.merit(held) {
+		if held, ok := best[key]; !ok || s.preference(id(i)) > s.preference(held) {
 			best[key] = id(i)
 		}
 	}
-	for i := range s.sources {
+	for i := range s.pages {
 		original := s.follow(id(i))
 		if original != none {
-			original = firstSpelling(&s.sources[original])
-			if kept, ok := best[content{s.sources[original].Fingerprint, s.sources[original].Version}]; ok {
+			original = firstVariant(&s.pages[original])
+			if kept, ok := best[content{s.pages[original].Fingerprint, s.pages[original].Version}]; ok {
 				original = kept
 			}
 		}
-		s.sources[i].original = original
+		s.pages[i].original = original
 	}
 	if s.home != none {
-		s.home = s.sources[s.home].original
+		s.home = s.pages[s.home].original
 	}
-	s.dropBooksInOnePage()
+	s.unlistSinglePageManuals()
 }
 
-// merit ranks the copies of a page.
-func (s *site) merit(i id) (merit int) {
-	p := &s.sources[i]
+// preference ranks duplicates. The highest is listed.
+func (s *structure) preference(i id) (score int) {
+	p := &s.pages[i]
 	// The home page comes first because servers fall back to it for any path. Text that is the same under several
 	// language tags is untranslated.
 	for _, holds := range []bool{
-		s.home != none && route.Twin(p.Route) == route.Twin(s.sources[s.home].Route),
-		s.home != none && primary(p.Lang) == primary(s.sources[s.home].Lang),
+		s.home != none && route.Twin(p.Route) == route.Twin(s.pages[s.home].Route),
+		s.home != none && baseLanguage(p.Lang) == baseLanguage(s.pages[s.home].Lang),
 		s.namesLanguage(p.Route, p.Lang),
 		p.Canonical == "" || route.Key(p.Canonical) == route.Key(p.Route),
 		p.Canonical == p.Route,
 		strings.HasSuffix(p.Route, "/"),
 	} {
-		if merit *= 2; holds {
-			merit++
+		if score *= 2; holds {
+			score++
 		}
 	}
-	return merit
+	return score
 }
 
-// minChapters is the fewest pages that another must repeat to be taken for the whole book.
+// minChapters is the fewest pages that another must repeat to be taken for the whole manual on one page.
 const minChapters = 5
 
-// dropBooksInOnePage unlists a page whose headings are mostly the titles and headings of other pages.
-func (s *site) dropBooksInOnePage() {
+// unlistSinglePageManuals unlists a page whose headings are mostly the titles and headings of other pages.
+func (s *structure) unlistSinglePageManuals() {
 	type opening struct{ lang, version, title, firstHeading string }
 	chapters, pages := map[opening]id{}, map[Edition]int{}
 	for i, p := range s.listed {
@@ -108,7 +108,7 @@ func (s *site) dropBooksInOnePage() {
 		chapters[key] = i
 		pages[Edition{p.Lang, p.Version}]++
 	}
-	books := map[id]bool{}
+	manuals := map[id]bool{}
 	for i, p := range s.listed {
 		if len(p.TOC) < minChapters || i == s.home || p.Digest.Previous != "" || p.Digest.Next != "" {
 			continue
@@ -121,7 +121,7 @@ func (s *site) dropBooksInOnePage() {
 				key.firstHeading = unnumbered(p.TOC[h+1].Text)
 			}
 			if c, ok := chapters[key]; ok && c != i && key.firstHeading != "" {
-				whole, headings = whole+1, headings+1+len(s.sources[c].TOC)
+				whole, headings = whole+1, headings+1+len(s.pages[c].TOC)
 			} else if isBare {
 				bare, headings = bare+1, headings+1
 			}
@@ -129,12 +129,12 @@ func (s *site) dropBooksInOnePage() {
 		// An overview has a heading for each of its pages too, so bare titles count only if nearly the whole site is there.
 		isWholeSite := bare >= 4*minChapters && 5*(whole+bare) >= 4*pages[Edition{p.Lang, p.Version}]
 		if (whole >= minChapters || isWholeSite) && 5*headings >= 4*len(p.TOC) {
-			books[i] = true
+			manuals[i] = true
 		}
 	}
-	for i := range s.sources {
-		if books[s.sources[i].original] {
-			s.sources[i].original = none
+	for i := range s.pages {
+		if manuals[s.pages[i].original] {
+			s.pages[i].original = none
 		}
 	}
 }
@@ -147,7 +147,7 @@ func unnumbered(title string) string {
 const minSharers = 3
 
 // replaceSharedDescriptions gives pages that repeat the site's description one of their own.
-func (s *site) replaceSharedDescriptions() {
+func (s *structure) replaceSharedDescriptions() {
 	titles := map[string][]string{}
 	for _, p := range s.listed {
 		if seen := titles[p.Description]; len(seen) < minSharers && !slices.Contains(seen, p.Title) {
@@ -162,7 +162,7 @@ func (s *site) replaceSharedDescriptions() {
 			p.sharedDescription = p.Description
 		}
 		if i != s.home || p.sharedDescription == "" {
-			p.revise(p.Version, ownDescription(p.Summary))
+			p.override(p.Version, ownDescription(p.Summary))
 		}
 	}
 }
