@@ -2,7 +2,6 @@ package caddymodule
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"github.com/caddyserver/caddy/v2"
@@ -36,6 +35,14 @@ func (*Algolia) CaddyModule() caddy.ModuleInfo {
 	return caddy.ModuleInfo{ID: "http.handlers.webmcp.search.algolia", New: func() caddy.Module { return new(Algolia) }}
 }
 
+var algoliaOptions = map[string]option[Algolia]{
+	"app_id":   one("<id>", func(a *Algolia) *string { return &a.AppID }),
+	"api_key":  one("<key>", func(a *Algolia) *string { return &a.APIKey }),
+	"index":    one("<name>", func(a *Algolia) *string { return &a.Index }),
+	"endpoint": one("<url>", func(a *Algolia) *string { return &a.Endpoint }),
+	"timeout":  positive("<a duration, such as 5s>", caddy.ParseDuration, func(a *Algolia) *caddy.Duration { return &a.Timeout }),
+}
+
 // UnmarshalCaddyfile reads:
 //
 //	search algolia {
@@ -51,31 +58,13 @@ func (a *Algolia) UnmarshalCaddyfile(d *caddyfile.Dispenser) error {
 	if d.NextArg() {
 		return d.Err("search algolia takes no arguments: " + usage)
 	}
-	start := d.Token()
-	var timeout string
-	options := map[string]*string{"app_id": &a.AppID, "api_key": &a.APIKey, "index": &a.Index, "endpoint": &a.Endpoint, "timeout": &timeout}
-	for nesting := d.Nesting(); d.NextBlock(nesting); {
-		name := d.Val()
-		value, known := options[name]
-		switch {
-		case !known:
-			// Cut short, as a key on a line of its own would end up in the log.
-			return d.Errf("unknown algolia option %.16q: use app_id, api_key, index, endpoint or timeout", name)
-		case *value != "":
-			return d.Errf("%s is given twice: keep one", name)
-		case !d.AllArgs(value) || *value == "":
-			return d.Errf("%s takes one value: write `%s <value>`", name, name)
-		case name == "timeout":
-			duration, err := caddy.ParseDuration(timeout)
-			if err != nil || duration <= 0 {
-				return d.Err("timeout must be a positive duration, such as 5s")
-			}
-			a.Timeout = caddy.Duration(duration)
-		}
+	start := lineAt(d)
+	if err := parseBlock(d, "algolia", algoliaOptions, a, func() error { return nil }); err != nil {
+		return err
 	}
-	for _, name := range []string{"app_id", "api_key", "index"} {
-		if *options[name] == "" {
-			return fmt.Errorf("search algolia has no %s: %s, at %s:%d", name, usage, start.File, start.Line)
+	for _, required := range [][2]string{{"app_id", a.AppID}, {"api_key", a.APIKey}, {"index", a.Index}} {
+		if required[1] == "" {
+			return start.Errf("search algolia has no %s: %s", required[0], usage)
 		}
 	}
 	return nil

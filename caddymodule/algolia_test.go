@@ -18,11 +18,11 @@ func TestAlgoliaCaddyfile(t *testing.T) {
 		{"algolia", "has no app_id", ":1"},
 		{"algolia {\napp_id A1\nindex docs\n}", "has no api_key", ":1"},
 		{"algolia A1 0123456789abcdef0123456789abcdef", "takes no arguments", ":1"},
-		{"algolia {\n" + required + "indexName docs\n}", `"indexName": use app_id, api_key, index`, ":5"},
+		{"algolia {\n" + required + "indexName docs\n}", `"indexName"; use one of api_key, app_id, endpoint, index`, ":5"},
 		{"algolia {\n0123456789abcdef0123456789abcdef\n}", "unknown algolia option", ":2"},
 		{"algolia {\n" + required + "index other\n}", "index is given twice", ":5"},
-		{"algolia {\napi_key\n}", "api_key takes one value", ":2"},
-		{"algolia {\napi_key a 0123456789abcdef0123456789abcdef\n}", "api_key takes one value", ":2"},
+		{"algolia {\napi_key\n}", "write: api_key <key>", ":2"},
+		{"algolia {\napi_key a 0123456789abcdef0123456789abcdef\n}", "write: api_key <key>", ":2"},
 		{"algolia {\n" + required + "timeout 5\n}", "such as 5s", ":5"},
 	} {
 		var a Algolia

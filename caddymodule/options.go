@@ -33,7 +33,8 @@ func parseBlock[T any](d *caddyfile.Dispenser, what string, options map[string]o
 		option, known := options[name]
 		switch {
 		case !known:
-			return line.Errf("unknown %s option %q; use one of %s", what, name, strings.Join(slices.Sorted(maps.Keys(options)), ", "))
+			// The name is cut short, or a secret on a line of its own would end up in the log.
+			return line.Errf("unknown %s option %.16q; use one of %s", what, name, strings.Join(slices.Sorted(maps.Keys(options)), ", "))
 		case seen[name] && !option.repeats:
 			return line.Errf("%s is given twice; keep one", name)
 		}
