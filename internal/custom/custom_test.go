@@ -91,7 +91,7 @@ func TestCheck(t *testing.T) {
 		`{"service":"api","days":1.5}`:       "days",
 		`{"service":"api","extra":1}`:        "extra",
 		`[]`:                                 "JSON object",
-		`null`:                               "JSON object",
+		`null`:                               "service",
 		`{"service":`:                        "JSON object",
 		`{"service":""}`:                     "part of a path",
 		`{"service":".."}`:                   "part of a path",

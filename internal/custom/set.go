@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/andybalholm/cascadia"
-	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/route"
+	"github.com/caddywebmcp/caddy-webmcp/internal/schema"
 )
 
 // ErrUnknownTool is what [Set.Check] wraps when no tool has the name.
@@ -26,7 +26,7 @@ type Set struct{ tools []*loaded }
 // loaded is a tool with its schema, origins and request in normal form.
 type loaded struct {
 	Tool
-	schema     *jsonschema.Resolved
+	schema     schema.Input
 	source     []byte
 	pathParams []string
 }
@@ -104,7 +104,7 @@ func compile(tool Tool) (*loaded, error) {
 	if ready.InputSchema, err = inputSchema(tool); err != nil {
 		return nil, err
 	}
-	if ready.schema, err = resolve(ready.InputSchema); err != nil {
+	if ready.schema, err = schema.Compile(ready.InputSchema); err != nil {
 		return nil, fmt.Errorf("input_schema: %w", err)
 	}
 	if tool.Request != nil {
@@ -140,11 +140,8 @@ func (s *Set) Check(name string, input json.RawMessage) error {
 	if tool == nil {
 		return fmt.Errorf("%w %q: reload the page and list the tools again", ErrUnknownTool, name)
 	}
-	values := map[string]any{}
-	if len(input) > 0 && (json.Unmarshal(input, &values) != nil || values == nil) {
-		return fmt.Errorf("invalid input for %s: it must be a JSON object", name)
-	}
-	if err := tool.schema.Validate(values); err != nil {
+	values, err := tool.schema.Check(input)
+	if err != nil {
 		return fmt.Errorf("invalid input for %s: %w", name, err)
 	}
 	for _, param := range tool.pathParams {
