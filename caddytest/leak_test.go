@@ -1,6 +1,7 @@
 package caddytest
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"strings"
@@ -130,6 +131,8 @@ type accessRule struct {
 	whole bool
 	// status is what the outsider gets for the secret page's twin; 0 for a dropped connection.
 	status int
+	// listStatus is what llms-full.txt gives under a whole rule, where that differs.
+	listStatus int
 }
 
 const letCrawlerIn = "crawl {\nheader Authorization \"Basic YWxpY2U6b3BlbiBzZXNhbWU=\"\nclient_ip 127.0.0.1\n}"
@@ -158,15 +161,15 @@ var accessRules = []accessRule{
 	{name: "forward_auth on the site", site: "{webmcp}\nforward_auth " + authService + "{serve}", options: letCrawlerIn, whole: true, status: 401},
 	{name: "an allowed address", site: "{webmcp}\n@out not remote_ip 127.0.0.1\nrespond @out 403\n{serve}", options: letCrawlerIn, whole: true, status: 403},
 	{name: "a banned address", site: "{webmcp}\n@banned remote_ip 127.0.0.2\nrespond @banned 403\n{serve}", whole: true, status: 403},
-	{name: "a ban that says 200", site: "{webmcp}\n@banned remote_ip 127.0.0.2\nrespond @banned \"Go away\"\n{serve}", whole: true, status: 200},
-	{name: "a ban by redirect", site: "{webmcp}\n@banned {\nremote_ip 127.0.0.2\nnot path /bye.html\n}\nredir @banned /bye.html\n{serve}", whole: true, status: 404},
-	{name: "a ban by rewrite", site: "{webmcp}\n@banned remote_ip 127.0.0.2\nrewrite @banned /notice.html\n{serve}", whole: true, status: 200},
+	{name: "a ban that says 200", site: "{webmcp}\n@banned remote_ip 127.0.0.2\nrespond @banned \"Go away\"\n{serve}", whole: true, status: 200, listStatus: 404},
+	{name: "a ban by redirect", site: "{webmcp}\n@banned {\nremote_ip 127.0.0.2\nnot path /bye.html\n}\nredir @banned /bye.html\n{serve}", whole: true, status: 302},
+	{name: "a ban by rewrite", site: "{webmcp}\n@banned remote_ip 127.0.0.2\nrewrite @banned /notice.html\n{serve}", whole: true, status: 200, listStatus: 403},
 	{
-		name: "a ban by redirect to a listed page", options: "crawl {\nstart /notice.html\n}", whole: true, status: 404,
+		name: "a ban by redirect to a listed page", options: "crawl {\nstart /notice.html\n}", whole: true, status: 302,
 		site: "{webmcp}\n@banned {\nremote_ip 127.0.0.2\nnot path /notice.html\n}\nredir @banned /notice.html\n{serve}",
 	},
 	{
-		name: "a ban by redirect of pages alone", whole: true, status: 404,
+		name: "a ban by redirect of pages alone", whole: true, status: 302,
 		site: "{webmcp}\n@banned {\nremote_ip 127.0.0.2\npath */ *.html\nnot path /notice.html\n}\nredir @banned /notice.html\n{serve}",
 	},
 	{name: "a dropped address", site: "{webmcp}\n@banned remote_ip 127.0.0.2\nabort @banned\n{serve}", whole: true},
@@ -227,7 +230,7 @@ func TestNothingLeaks(t *testing.T) {
 				leaks := holding(outside, "zebra")
 				if rule.whole {
 					leaks = append(leaks, holding(outside, "lantern")...)
-					if got, want := outside[probe{"GET", "/llms-full.txt", "", "Accept: */*"}].Status, rule.status; want != 200 && want != 404 && got != want {
+					if got, want := outside[probe{"GET", "/llms-full.txt", "", "Accept: */*"}].Status, cmp.Or(rule.listStatus, rule.status); got != want {
 						t.Errorf("%s: llms-full.txt gives %d, want the pages' %d", when, got, want)
 					}
 				} else {
@@ -236,7 +239,7 @@ func TestNothingLeaks(t *testing.T) {
 				if len(leaks) > 0 {
 					t.Errorf("%s: leaked:\n%s", when, strings.Join(leaks, "\n"))
 				}
-				if got := outside[probe{"GET", "/secret.md", "", "Accept: */*"}].Status; got != rule.status && !strings.HasPrefix(rule.name, "a ban by redirect") {
+				if got := outside[probe{"GET", "/secret.md", "", "Accept: */*"}].Status; got != rule.status {
 					t.Errorf("%s: the twin gives %d, want the page's %d", when, got, rule.status)
 				}
 			}
