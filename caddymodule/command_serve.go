@@ -17,6 +17,7 @@ import (
 	"github.com/caddyserver/caddy/v2"
 	"github.com/spf13/cobra"
 
+	"github.com/caddywebmcp/caddy-webmcp/internal/catalog"
 	"github.com/caddywebmcp/caddy-webmcp/internal/site"
 )
 
@@ -151,7 +152,7 @@ func follow(w io.Writer, s *site.Site) {
 		if line != shown {
 			fmt.Fprintln(w, "Index    ", line)
 		}
-		if shown = line; status.State == site.Ready && !status.Crawling {
+		if shown = line; status.State == catalog.Ready && !status.Crawling {
 			fmt.Fprintln(w, "Press Ctrl-C to stop.")
 			return
 		}

@@ -112,13 +112,13 @@ func (h *Handler) start() {
 	if s.base != "" {
 		scope.Base = s.base
 	}
-	for i, start := range s.sites.Start {
-		s.sites.Start[i] = scope.Under(start)
+	for i, start := range s.sites.Crawl.Start {
+		s.sites.Crawl.Start[i] = scope.Under(start)
 	}
 	listener := listenerOf(h.server)
 	s.sites.Scope, s.sites.Fetcher, s.sites.Logger = scope, fetcher{h}, h.logger
 	s.sites.Hosts, s.sites.Patterns, s.sites.Origin = place.hosts, place.patterns, listener.origin
-	s.sites.Key = fmt.Sprint(h.server.Name(), " ", scope.Base, " ", place.twins)
+	s.sites.Key = fmt.Sprint(h.server.Name(), " ", scope.Base, " ", place.duplicates)
 	h.sites = site.Start(context.WithValue(context.Background(), http.LocalAddrContextKey, listener.address), s.sites)
 	s.gateway.Sites = h.sites
 	h.gateway = gateway.New(s.gateway)

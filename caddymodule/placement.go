@@ -19,8 +19,8 @@ type placement struct {
 	// hosts are those that the routes name outright, and patterns the wildcards.
 	hosts    []string
 	patterns string
-	// twins counts the earlier handlers with the same base and a host in common, which must not share a cache.
-	twins int
+	// duplicates counts the earlier handlers with the same base and a host in common, which must not share a cache.
+	duplicates int
 }
 
 // position is the state of a request on its way down the routes.
@@ -60,7 +60,7 @@ func locate(server *caddyhttp.Server, handler *Handler) placement {
 	for _, at := range earlier {
 		shared := slices.ContainsFunc(at.hosts, func(host string) bool { return slices.Contains(own[0].hosts, host) })
 		if at.base == place.base && (shared || len(at.hosts)+len(own[0].hosts) == 0) {
-			place.twins++
+			place.duplicates++
 		}
 	}
 	return place

@@ -16,6 +16,7 @@ import (
 	"github.com/caddyserver/caddy/v2"
 	"golang.org/x/net/http/httpguts"
 
+	"github.com/caddywebmcp/caddy-webmcp/internal/crawl"
 	"github.com/caddywebmcp/caddy-webmcp/internal/custom"
 	"github.com/caddywebmcp/caddy-webmcp/internal/gateway"
 	"github.com/caddywebmcp/caddy-webmcp/internal/page"
@@ -45,12 +46,14 @@ type settings struct {
 func (c *Config) resolve(expand func(string) string) (settings, error) {
 	s := settings{
 		sites: site.Config{
-			CacheDir:    cmp.Or(expand(c.CacheDir), filepath.Join(caddy.AppDataDir(), "webmcp")),
-			CacheSize:   cmp.Or(c.CacheSize, 4<<30),
-			MaxSites:    cmp.Or(c.MaxSites, 16),
-			Refresh:     cmp.Or(time.Duration(c.Crawl.Refresh), 10*time.Minute),
-			Concurrency: cmp.Or(c.Crawl.Concurrency, 4),
-			MaxPages:    cmp.Or(c.Crawl.MaxPages, 100_000),
+			CacheDir: cmp.Or(expand(c.CacheDir), filepath.Join(caddy.AppDataDir(), "webmcp")),
+			MaxSites: cmp.Or(c.MaxSites, 16),
+			Crawl: crawl.Config{
+				CacheSize:   cmp.Or(c.CacheSize, 4<<30),
+				Refresh:     cmp.Or(time.Duration(c.Crawl.Refresh), 10*time.Minute),
+				Concurrency: cmp.Or(c.Crawl.Concurrency, 4),
+				MaxPages:    cmp.Or(c.Crawl.MaxPages, 100_000),
+			},
 		},
 		gateway: gateway.Config{Prefix: c.ToolPrefix, Hint: c.AgentHint, Memory: cmp.Or(c.Memory, 128<<20)},
 	}
@@ -93,7 +96,7 @@ func (c *Config) resolvePaths(s *settings) (err error) {
 		if err != nil {
 			return err
 		}
-		s.sites.Start = append(s.sites.Start, path)
+		s.sites.Crawl.Start = append(s.sites.Crawl.Start, path)
 	}
 	for _, pattern := range c.Exclude {
 		if !strings.HasPrefix(pattern, "/") && !strings.HasPrefix(pattern, "*") {
@@ -165,7 +168,7 @@ func (s settings) loadTools(definitions []custom.Tool) (*custom.Set, error) {
 }
 
 func (c *Config) resolveCredentials(s *settings, expand func(string) string) (err error) {
-	credentials := &s.sites.Credentials
+	credentials := &s.sites.Crawl.Credentials
 	credentials.Header = http.Header{}
 	for name, values := range c.Crawl.Header {
 		if !httpguts.ValidHeaderFieldName(name) || strings.EqualFold(name, "Host") {

@@ -21,6 +21,7 @@ import (
 	_ "github.com/caddyserver/caddy/v2/modules/standard"
 
 	_ "github.com/caddywebmcp/caddy-webmcp"
+	"github.com/caddywebmcp/caddy-webmcp/internal/catalog"
 	"github.com/caddywebmcp/caddy-webmcp/internal/site"
 )
 
@@ -242,7 +243,7 @@ func (s *server) waitReady() {
 	eventually(s.t, "the index is ready", func() bool {
 		statuses := s.status()
 		for _, status := range statuses {
-			if status.State != site.Ready || status.Crawling {
+			if status.State != catalog.Ready || status.Crawling {
 				return false
 			}
 		}

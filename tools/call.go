@@ -8,16 +8,17 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/caddywebmcp/caddy-webmcp/internal/access"
+	"github.com/caddywebmcp/caddy-webmcp/internal/failure"
 	"github.com/caddywebmcp/caddy-webmcp/internal/outline"
 	"github.com/caddywebmcp/caddy-webmcp/internal/page"
 	"github.com/caddywebmcp/caddy-webmcp/internal/reader"
 	"github.com/caddywebmcp/caddy-webmcp/internal/route"
-	"github.com/caddywebmcp/caddy-webmcp/internal/site"
 )
 
 // Call is who calls a tool, on which site, and from which page.
 type Call struct {
-	Caller *site.Caller
+	Caller *access.Caller
 	Scope  route.Scope
 	// Origin is for the URLs in results. Host is the one that the request named, without its port.
 	Origin *url.URL
@@ -47,14 +48,14 @@ func (c *Call) parse(input string) (target, error) {
 		u, err = &url.URL{Path: input}, nil
 	}
 	if err != nil || u.Scheme != "" && u.Scheme != "http" && u.Scheme != "https" || (u.Scheme != "" || u.Host != "") && !c.isThisSite(u) {
-		return t, failf(http.StatusBadRequest, "%.200q is not on this site. Give the path of one of its pages; %slist_pages has them.", input, c.Prefix)
+		return t, failure.New(http.StatusBadRequest, "%.200q is not on this site. Give the path of one of its pages; %slist_pages has them.", input, c.Prefix)
 	}
 	if u.Host == "" && !strings.HasPrefix(u.Path, "/") {
 		u.Path = "/" + strings.TrimPrefix(u.Path, "./")
 	}
 	path, ok := route.Of(u)
 	if !ok {
-		return t, failf(http.StatusBadRequest, "%.200q is not a page's path: it must be at most %d bytes, without \"..\", \"//\" or \"\\\".", input, route.MaxLength)
+		return t, failure.New(http.StatusBadRequest, "%.200q is not a page's path: it must be at most %d bytes, without \"..\", \"//\" or \"\\\".", input, route.MaxLength)
 	}
 	if t.path = path; u.Host == "" {
 		t.path = c.Scope.Under(path)
@@ -76,54 +77,53 @@ func (c *Call) openRoute() string {
 }
 
 // read fetches a page as the caller. For a missing page, the error names the nearest ones.
-func (c *Call) read(ctx context.Context, path string) (*site.Document, error) {
+func (c *Call) read(ctx context.Context, path string) (*access.Document, error) {
 	document, err := c.Caller.Page(ctx, path)
-	visit, ok := errors.AsType[reader.Visit](err)
-	if !ok || visit.Outcome != reader.Missing {
+	if reader.OutcomeOf(err) != reader.Missing {
 		return document, err
 	}
 	nearest := func(o *outline.Outline) []*page.Summary { return o.Nearest(path, 5) }
 	listing, err := c.list(ctx, nearest)
-	if refusal, ok := errors.AsType[reader.Visit](err); ok && refusal.Outcome == reader.Refused {
+	if reader.OutcomeOf(err) == reader.Refused {
 		return nil, err
 	}
-	failure := failf(http.StatusNotFound, "There is no page at %.200s.", route.Link(path, ""))
+	missing := failure.New(http.StatusNotFound, "There is no page at %.200s.", route.Link(path, ""))
 	if err == nil {
 		var links []string
 		for _, summary := range nearest(listing.Outline) {
 			links = append(links, route.Link(summary.Route, ""))
 		}
 		if len(links) > 0 {
-			failure.Message += " The nearest are " + strings.Join(links, ", ") + "."
+			missing.Message += " The nearest are " + strings.Join(links, ", ") + "."
 		}
 	}
-	failure.Message += " " + c.Prefix + "list_pages lists them all."
-	return nil, failure
+	missing.Message += " " + c.Prefix + "list_pages lists them all."
+	return nil, missing
 }
 
 // list admits the caller and returns the site's structure, with the pages that needs names and the open one.
-func (c *Call) list(ctx context.Context, needs func(*outline.Outline) []*page.Summary) (*site.Listing, error) {
-	access, err := c.Caller.Admit(ctx)
+func (c *Call) list(ctx context.Context, needs func(*outline.Outline) []*page.Summary) (*access.Listing, error) {
+	view, err := c.Caller.Admit(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return access.List(ctx, func(o *outline.Outline) []*page.Summary {
+	return view.List(ctx, func(o *outline.Outline) []*page.Summary {
 		open, _ := o.Find(c.openRoute())
 		return slices.Concat([]*page.Summary{open}, needs(o))
 	})
 }
 
 // edition admits the caller and resolves a language and a version.
-func (c *Call) edition(ctx context.Context, lang, version string) (*site.Access, outline.Edition, error) {
-	access, err := c.Caller.Admit(ctx)
+func (c *Call) edition(ctx context.Context, lang, version string) (*access.View, outline.Edition, error) {
+	view, err := c.Caller.Admit(ctx)
 	if err != nil {
 		return nil, outline.Edition{}, err
 	}
-	edition, err := access.Edition(ctx, c.openRoute(), lang, version)
-	if err != nil && !errors.Is(err, site.ErrTooManySites) {
-		err = failf(http.StatusBadRequest, "%v", err)
+	edition, err := view.Edition(ctx, c.openRoute(), lang, version)
+	if err != nil && !errors.Is(err, access.ErrTooManySites) {
+		err = failure.New(http.StatusBadRequest, "%v", err)
 	}
-	return access, edition, err
+	return view, edition, err
 }
 
 // Meta describes a page.

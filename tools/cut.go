@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/caddywebmcp/caddy-webmcp/internal/failure"
 )
 
 // maxCharacters is how much Markdown one result holds.
@@ -15,7 +17,7 @@ const maxCharacters = 50_000
 func cut(markdown string, offset int) (part string, next int, err error) {
 	start := advance(markdown, offset)
 	if offset > 0 && start == len(markdown) {
-		return "", 0, failf(http.StatusBadRequest, "offset %d is past the end of the text, which has %d characters. Use a nextOffset, or leave offset out.",
+		return "", 0, failure.New(http.StatusBadRequest, "offset %d is past the end of the text, which has %d characters. Use a nextOffset, or leave offset out.",
 			offset, utf8.RuneCountInString(markdown))
 	}
 	limit := start + advance(markdown[start:], maxCharacters)

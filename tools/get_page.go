@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"github.com/caddywebmcp/caddy-webmcp/internal/failure"
 	"github.com/caddywebmcp/caddy-webmcp/internal/page"
 	"github.com/caddywebmcp/caddy-webmcp/internal/reader"
 )
@@ -44,7 +45,7 @@ var getCurrentPage = define(Tool{
 	Description: "Read the page that is on screen as Markdown.",
 }, withPartKeys(map[string]*jsonschema.Schema{}), nil, func(ctx context.Context, call *Call, input pageInput) (any, error) {
 	if input.RoutePath = call.OpenPage; input.RoutePath == "" {
-		return nil, failf(http.StatusBadRequest, "No page is open. Use %sget_page, or add ?page=<path> to this URL.", call.Prefix)
+		return nil, failure.New(http.StatusBadRequest, "No page is open. Use %sget_page, or add ?page=<path> to this URL.", call.Prefix)
 	}
 	return readPage(ctx, call, input)
 })
@@ -59,7 +60,7 @@ func readPage(ctx context.Context, call *Call, input pageInput) (any, error) {
 		return nil, err
 	}
 	result := PageText{Meta: metaOf(&document.Summary), TOC: orEmpty(document.TOC), Frontmatter: map[string]any{}}
-	// Only the converted page knows where its sections lie, so a section never comes from the site's own Markdown.
+	// Only the converted page knows where its sections lie, so a section never comes from the upstream's own Markdown.
 	if input.Section == "" {
 		if own := call.Caller.OwnTwin(ctx, document); own != nil {
 			document = own
@@ -75,7 +76,7 @@ func readPage(ctx context.Context, call *Call, input pageInput) (any, error) {
 	}
 	switch {
 	case document.FileType != "":
-		if result.Frontmatter, markdown = reader.ParseOwn(markdown, document.FileType); result.Frontmatter == nil {
+		if result.Frontmatter, markdown = reader.ParseMarkdown(markdown, document.FileType); result.Frontmatter == nil {
 			result.Frontmatter = map[string]any{}
 		}
 	case input.Section != "":
@@ -103,7 +104,7 @@ func section(p *page.Page, id string) (string, error) {
 		for _, heading := range p.TOC[:min(len(p.TOC), 50)] {
 			ids = append(ids, heading.ID)
 		}
-		return "", failf(http.StatusNotFound, "The page has no section %.200q. Leave section out, or use an id from its toc: %s", id, strings.Join(ids, ", "))
+		return "", failure.New(http.StatusNotFound, "The page has no section %.200q. Leave section out, or use an id from its toc: %s", id, strings.Join(ids, ", "))
 	}
 	start := p.Sections[first]
 	for _, next := range p.Sections[first+1:] {

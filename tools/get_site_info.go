@@ -3,10 +3,10 @@ package tools
 import (
 	"context"
 
+	"github.com/caddywebmcp/caddy-webmcp/internal/catalog"
 	"github.com/caddywebmcp/caddy-webmcp/internal/nav"
 	"github.com/caddywebmcp/caddy-webmcp/internal/outline"
 	"github.com/caddywebmcp/caddy-webmcp/internal/page"
-	"github.com/caddywebmcp/caddy-webmcp/internal/site"
 )
 
 // SiteInfo is the result of get_site_info.
@@ -27,8 +27,8 @@ type SiteInfo struct {
 
 // Progress is how far the crawler has come.
 type Progress struct {
-	State site.State `json:"state"`
-	Pages int        `json:"pages"`
+	State catalog.State `json:"state"`
+	Pages int           `json:"pages"`
 }
 
 var getSiteInfo = define(Tool{
@@ -43,9 +43,9 @@ var getSiteInfo = define(Tool{
 	if err != nil {
 		return nil, err
 	}
-	progress := Progress{site.Building, listing.Len()}
+	progress := Progress{catalog.Building, listing.Len()}
 	if listing.Ready {
-		progress.State = site.Ready
+		progress.State = catalog.Ready
 	}
 	return SiteInfo{
 		Title: listing.TitleOf(edition), Description: listing.DescriptionOf(edition),

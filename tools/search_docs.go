@@ -22,11 +22,11 @@ var searchDocs = define(Tool{
 	"lang":    text(ofOpenPage),
 	"version": text(ofOpenPage),
 }, []string{"query"}, func(ctx context.Context, call *Call, input searchInput) (any, error) {
-	access, edition, err := call.edition(ctx, input.Lang, input.Version)
+	view, edition, err := call.edition(ctx, input.Lang, input.Version)
 	if err != nil {
 		return nil, err
 	}
-	return access.Search(ctx, input.Query, edition, input.Limit)
+	return view.Search(ctx, input.Query, edition, input.Limit)
 })
 
 func query(schema *jsonschema.Schema) *jsonschema.Schema {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"github.com/caddywebmcp/caddy-webmcp/internal/failure"
 	"github.com/caddywebmcp/caddy-webmcp/internal/metrics"
 )
 
@@ -82,12 +83,12 @@ func offset(description string) *jsonschema.Schema {
 	return &jsonschema.Schema{Type: "integer", Description: description, Minimum: new(0.0)}
 }
 
-// Run checks the input and runs the tool. [Explain] turns its error into words for the agent.
+// Run checks the input and runs the tool. [failure.Explain] turns its error into words for the agent.
 func (t *Tool) Run(ctx context.Context, call *Call, input []byte) (result any, err error) {
 	defer func(began time.Time) {
 		outcome := "ok"
 		if err != nil {
-			outcome = fmt.Sprintf("%dxx", Explain(err).Status/100)
+			outcome = fmt.Sprintf("%dxx", failure.Explain(err).Status/100)
 		}
 		metrics.ToolCalls.WithLabelValues(t.Name, outcome).Observe(time.Since(began).Seconds())
 	}(time.Now())
@@ -127,5 +128,5 @@ func (t *Tool) invalid(cause error) error {
 	if runes := []rune(reason); len(runes) > maxEcho {
 		reason = string(runes[:maxEcho/2]) + " … " + string(runes[len(runes)-maxEcho/2:])
 	}
-	return failf(http.StatusBadRequest, "Invalid input for %s: %s. %s", t.Name, reason, keys)
+	return failure.New(http.StatusBadRequest, "Invalid input for %s: %s. %s", t.Name, reason, keys)
 }

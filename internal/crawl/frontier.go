@@ -17,17 +17,17 @@ const (
 
 // frontier decides which routes are still to visit.
 type frontier struct {
-	walk    *Walk
-	seen    map[string]bool
-	settled map[string]bool // by twin, which the spellings of one page share
-	shapes  map[uint64]int
-	hops    map[string]int // redirects that led to a route
-	queue   []string
-	taken   int
+	walk   *Walk
+	seen   map[string]bool
+	done   map[string]bool // by twin, which the URL variants of one page share
+	shapes map[uint64]int
+	hops   map[string]int // redirects that led to a route
+	queue  []string
+	taken  int
 }
 
 func newFrontier(walk *Walk) *frontier {
-	return &frontier{walk: walk, seen: map[string]bool{}, settled: map[string]bool{}, shapes: map[uint64]int{}, hops: map[string]int{}}
+	return &frontier{walk: walk, seen: map[string]bool{}, done: map[string]bool{}, shapes: map[uint64]int{}, hops: map[string]int{}}
 }
 
 func (f *frontier) add(path string) {
@@ -46,20 +46,20 @@ func (f *frontier) add(path string) {
 	}
 }
 
-func (f *frontier) record(path string, finding Finding) {
-	if finding.Settled {
-		f.settled[route.Twin(path)] = true
+func (f *frontier) record(path string, result Result) {
+	if result.Done {
+		f.done[route.Twin(path)] = true
 	}
-	if target := finding.Target; target != "" && !f.seen[target] {
+	if target := result.Target; target != "" && !f.seen[target] {
 		if f.hops[target] = f.hops[path] + 1; f.hops[target] > route.MaxRedirects {
 			f.walk.Skipped(target, "it ends a chain of too many redirects")
 		} else {
 			f.add(target)
 		}
 	}
-	f.shapes[finding.Shape]++
-	endless := finding.Shape != 0 && f.shapes[finding.Shape] > maxLookalikes
-	for _, link := range finding.Links {
+	f.shapes[result.Shape]++
+	endless := result.Shape != 0 && f.shapes[result.Shape] > maxLookalikes
+	for _, link := range result.Links {
 		if endless && !f.seen[link] && folderShape(link) == folderShape(path) {
 			f.walk.Skipped(link, "it continues a series of pages that differ only in their numbers")
 		} else {
@@ -68,13 +68,13 @@ func (f *frontier) record(path string, finding Finding) {
 	}
 }
 
-// next returns the next level. Of several spellings of a page it takes the first, and the others wait on the outcome.
+// next returns the next level. Of several URL variants of a page it takes the first, and the others wait on the outcome.
 func (f *frontier) next() []string {
 	var level, waiting []string
 	inLevel := map[string]bool{}
 	for _, path := range f.queue {
 		switch twin := route.Twin(path); {
-		case f.settled[twin]:
+		case f.done[twin]:
 		case inLevel[twin]:
 			waiting = append(waiting, path)
 		case f.taken >= f.walk.MaxPages:

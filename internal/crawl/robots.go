@@ -37,7 +37,7 @@ func ReadRobots(ctx context.Context, client fetch.Client) (Robots, error) {
 			return Robots{}, nil
 		case err != nil:
 			return Robots{}, err
-		case response.IsTrouble():
+		case fetch.IsFailure(response.Status):
 			return Robots{}, fetch.StatusError(response.Status)
 		case response.Status == http.StatusOK:
 			return ParseRobots(string(response.Body)), nil

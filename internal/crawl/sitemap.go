@@ -49,7 +49,7 @@ func ReadSitemaps(ctx context.Context, client fetch.Client, urls []string, limit
 					routes = append(routes, page)
 				}
 			})
-		case response.IsTrouble():
+		case fetch.IsFailure(response.Status):
 			err = fetch.StatusError(response.Status)
 		case response.Header.Get("Location") != "":
 			enqueue(path, response.Header.Get("Location"))

@@ -14,7 +14,7 @@ func ReadVersions(ctx context.Context, client fetch.Client, base string) (folder
 	response, err := client.Get(ctx, fetch.Request{Path: base + "versions.json", Accept: "application/json", Limit: 1 << 20})
 	if err != nil {
 		return nil, err
-	} else if response.IsTrouble() {
+	} else if fetch.IsFailure(response.Status) {
 		return nil, fetch.StatusError(response.Status)
 	}
 	var versions []struct{ Version string }

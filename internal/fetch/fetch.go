@@ -104,9 +104,10 @@ type Response struct {
 	Ours bool
 }
 
-// IsTrouble reports whether the site is failing or overloaded, so that the answer says nothing about the path.
-func (r *Response) IsTrouble() bool {
-	return r.Status >= http.StatusInternalServerError || r.Status == http.StatusTooManyRequests
+// IsFailure reports whether a status means that the upstream is failing or overloaded, and so says nothing about the
+// path. Caddy and nginx give 499 to a request that was cancelled.
+func IsFailure(status int) bool {
+	return status >= 499 || status == http.StatusTooManyRequests || status == http.StatusRequestTimeout
 }
 
 // Get fetches one path.

@@ -8,7 +8,9 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
-	"sync"
+
+	"github.com/caddywebmcp/caddy-webmcp/internal/coding"
+	"github.com/caddywebmcp/caddy-webmcp/internal/header"
 )
 
 // maxDiscard is how much of an unwanted body is read anyway: cutting a proxied response short closes the upstream
@@ -60,8 +62,8 @@ func (rec *recorder) WriteHeader(status int) {
 		return
 	}
 	rec.Status, rec.Response.Header, rec.length = status, rec.live, -1
-	contentType := rec.live.Get("Content-Type")
-	rec.unwanted = rec.request.HTMLOnly && status == http.StatusOK && contentType != "" && !isHTML(contentType)
+	contentType := header.ContentType(rec.live)
+	rec.unwanted = rec.request.HTMLOnly && status == http.StatusOK && contentType != "" && !header.IsHTML(contentType)
 	if length, err := strconv.Atoi(rec.live.Get("Content-Length")); err == nil && status != http.StatusNotModified {
 		rec.length = length
 	}
@@ -95,14 +97,8 @@ func (rec *recorder) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-var chunks = sync.Pool{New: func() any { return new([32 << 10]byte) }}
-
 // ReadFrom spares each file a new buffer to be copied through.
-func (rec *recorder) ReadFrom(r io.Reader) (int64, error) {
-	chunk := chunks.Get().(*[32 << 10]byte)
-	defer chunks.Put(chunk)
-	return io.CopyBuffer(struct{ io.Writer }{rec}, r, chunk[:])
-}
+func (rec *recorder) ReadFrom(r io.Reader) (int64, error) { return coding.Copy(rec, r) }
 
 func (rec *recorder) fail(err error) {
 	rec.err = err
@@ -111,15 +107,9 @@ func (rec *recorder) fail(err error) {
 
 // IsHTML reports whether a browser would read the response as HTML.
 func (r *Response) IsHTML() bool {
-	contentType := r.Header.Get("Content-Type")
+	contentType := header.ContentType(r.Header)
 	if contentType == "" {
 		contentType = http.DetectContentType(r.Body)
 	}
-	return isHTML(contentType)
-}
-
-func isHTML(contentType string) bool {
-	mediaType, _, _ := strings.Cut(contentType, ";")
-	mediaType = strings.TrimSpace(mediaType)
-	return strings.EqualFold(mediaType, "text/html") || strings.EqualFold(mediaType, "application/xhtml+xml")
+	return header.IsHTML(contentType)
 }

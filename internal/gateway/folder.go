@@ -8,6 +8,7 @@ import (
 
 	"github.com/caddywebmcp/caddy-webmcp/assets"
 	"github.com/caddywebmcp/caddy-webmcp/internal/custom"
+	"github.com/caddywebmcp/caddy-webmcp/internal/failure"
 	"github.com/caddywebmcp/caddy-webmcp/internal/route"
 	"github.com/caddywebmcp/caddy-webmcp/tools"
 )
@@ -45,7 +46,7 @@ var endpoints = []Endpoint{
 	{Name: "*", Open: true, enabled: always, serve: (*exchange).serveAsset},
 }
 
-var errNoEndpoint = refuse(http.StatusNotFound, "There is nothing at this URL.")
+var errNoEndpoint = failure.New(http.StatusNotFound, "There is nothing at this URL.")
 
 func (x *exchange) serveFolder(name string) error {
 	endpoint := endpoints[slices.IndexFunc(endpoints, func(e Endpoint) bool { return route.Match(e.Name, name) })]
@@ -55,17 +56,17 @@ func (x *exchange) serveFolder(name string) error {
 	refusal, methods := x.relay, []string{http.MethodGet, http.MethodHead}
 	if endpoint.Call {
 		if refusal, methods = x.fail, []string{http.MethodPost}; !x.checkOrigin() {
-			return x.fail(refuse(http.StatusForbidden, "This origin may not call the site's tools. The site's operator can add it to exposed_to."))
+			return x.fail(failure.New(http.StatusForbidden, "This origin may not call the site's tools. The site's operator can add it to exposed_to."))
 		} else if x.r.Method == http.MethodOptions {
 			return x.servePreflight()
 		}
 	}
 	if !slices.Contains(methods, x.r.Method) {
 		x.w.Header().Set("Allow", strings.Join(methods, ", "))
-		return x.fail(refuse(http.StatusMethodNotAllowed, "Use "+methods[0]+"."))
+		return x.fail(failure.New(http.StatusMethodNotAllowed, "Use %s.", methods[0]))
 	}
 	if !endpoint.Open {
-		x.caller = x.site.Caller(x.r, "")
+		x.caller = x.guard.Caller(x.r, "")
 		if _, err := x.caller.Admit(x.r.Context()); err != nil {
 			return refusal(err)
 		}
@@ -135,9 +136,9 @@ func (x *exchange) serveCheck(name string) error {
 		return x.fail(err)
 	}
 	if err := x.Custom.Check(name, input); errors.Is(err, custom.ErrUnknownTool) {
-		return x.fail(refuse(http.StatusNotFound, err.Error()))
+		return x.fail(failure.New(http.StatusNotFound, "%v", err))
 	} else if err != nil {
-		return x.fail(refuse(http.StatusBadRequest, err.Error()))
+		return x.fail(failure.New(http.StatusBadRequest, "%v", err))
 	}
 	x.begin()
 	x.w.WriteHeader(http.StatusNoContent)
@@ -155,13 +156,13 @@ func (x *exchange) serveCall(name string) error {
 		for _, tool := range x.Tools {
 			names = append(names, tool.Name)
 		}
-		return x.fail(refuse(http.StatusNotFound, "There is no such tool. This site has: "+strings.Join(names, ", ")+"."))
+		return x.fail(failure.New(http.StatusNotFound, "There is no such tool. This site has: %s.", strings.Join(names, ", ")))
 	}
 	input, err := x.readInput()
 	if err != nil {
 		return x.fail(err)
 	}
-	x.caller = x.site.Caller(x.r, "")
+	x.caller = x.guard.Caller(x.r, "")
 	call := x.newCall()
 	call.OpenPage = x.url.Query().Get("page")
 	result, err := x.Tools[i].Run(x.r.Context(), call, input)

@@ -1,4 +1,4 @@
-// Package gateway is the front door: it tells our URLs from the site's, admits callers, and writes our answers.
+// Package gateway tells our URLs from the upstream's, admits callers, and writes our answers.
 package gateway
 
 import (
@@ -13,6 +13,7 @@ import (
 
 	"github.com/caddywebmcp/caddy-webmcp/assets"
 	"github.com/caddywebmcp/caddy-webmcp/inject"
+	"github.com/caddywebmcp/caddy-webmcp/internal/access"
 	"github.com/caddywebmcp/caddy-webmcp/internal/custom"
 	"github.com/caddywebmcp/caddy-webmcp/internal/metrics"
 	"github.com/caddywebmcp/caddy-webmcp/internal/route"
@@ -44,10 +45,10 @@ type Gateway struct {
 	Config
 	scope     route.Scope
 	injector  *inject.Injector
-	rendered  *rendered
+	variants  *variantCache
 	origins   *http.CrossOriginProtection
 	mcp       http.Handler
-	reach     reach
+	probe     scriptProbe
 	script    string // its route
 	bootstrap []byte
 	files     map[string]assets.File
@@ -55,7 +56,7 @@ type Gateway struct {
 
 // New returns a Gateway, which must be closed.
 func New(config Config) *Gateway {
-	g := &Gateway{Config: config, scope: config.Sites.Scope, rendered: newRendered(config.Memory / 4), files: assets.Files()}
+	g := &Gateway{Config: config, scope: config.Sites.Scope, variants: newVariantCache(config.Memory / 4), files: assets.Files()}
 	g.origins, g.mcp = g.newOriginCheck(), g.newMCP()
 	g.bootstrap = assets.Bootstrap(assets.Config{
 		Base: g.scope.Base, Prefix: g.Prefix, ExposedTo: g.ExposedTo, Tools: g.definitions(), Custom: g.Custom != nil,
@@ -90,7 +91,7 @@ func (g *Gateway) definitions() []assets.Tool {
 // Close stops the background work.
 func (g *Gateway) Close() {
 	g.injector.Close()
-	g.rendered.StopAllGoroutines()
+	g.variants.StopAllGoroutines()
 }
 
 // Next is the rest of the server.
@@ -106,8 +107,8 @@ type exchange struct {
 	url    *url.URL
 	path   string
 	host   string
-	site   *site.Site
-	caller *site.Caller
+	guard  *access.Guard
+	caller *access.Caller
 }
 
 // Serve answers a request or has next answer it. Sent is its URL before any rewrite.
@@ -118,7 +119,7 @@ func (g *Gateway) Serve(w http.ResponseWriter, r *http.Request, sent *url.URL, n
 		return next(w, r)
 	}
 	x := exchange{Gateway: g, w: w, r: r, next: next, url: sent, host: strings.ToLower((&url.URL{Host: r.Host}).Hostname())}
-	x.site = g.Sites.For(x.host)
+	x.guard = g.Sites.For(x.host).Guard
 	if name, ours := strings.CutPrefix(rest, folder); ours || rest+"/" == folder {
 		inject.StandAside(w, r)
 		return x.serveFolder(name)
@@ -140,7 +141,7 @@ func (g *Gateway) Serve(w http.ResponseWriter, r *http.Request, sent *url.URL, n
 	return x.pass()
 }
 
-// pass has the site answer, with the tag if that is a page.
+// pass has the upstream answer, with the tag if that is a page.
 func (x *exchange) pass() error {
 	if len(x.scope.Exclude) > 0 && x.scope.Excludes(cleaned(x.url.Path)) {
 		inject.StandAside(x.w, x.r)

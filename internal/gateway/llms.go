@@ -9,11 +9,11 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/caddywebmcp/caddy-webmcp/internal/access"
 	"github.com/caddywebmcp/caddy-webmcp/internal/coding"
 	"github.com/caddywebmcp/caddy-webmcp/internal/llms"
 	"github.com/caddywebmcp/caddy-webmcp/internal/outline"
 	"github.com/caddywebmcp/caddy-webmcp/internal/page"
-	"github.com/caddywebmcp/caddy-webmcp/internal/site"
 )
 
 const (
@@ -24,16 +24,16 @@ const (
 
 func (x *exchange) serveLLMs(name string) error {
 	ctx, dir := x.r.Context(), strings.TrimSuffix(x.path, name)
-	x.caller = x.site.Caller(x.r, "")
+	x.caller = x.guard.Caller(x.r, "")
 	served, htmlInstead, err := x.serveOwnFile()
 	if served {
 		return err
 	}
-	access, err := x.caller.Admit(ctx)
+	view, err := x.caller.Admit(ctx)
 	if err != nil {
 		return x.relay(err)
 	}
-	listing, err := access.List(ctx, func(o *outline.Outline) []*page.Summary { return llms.Pages(o, dir) })
+	listing, err := view.List(ctx, func(o *outline.Outline) []*page.Summary { return llms.Pages(o, dir) })
 	if err != nil {
 		return x.relay(err)
 	}
@@ -55,11 +55,11 @@ func (x *exchange) serveLLMs(name string) error {
 	})
 }
 
-func (x *exchange) streamFull(listing *site.Listing, dir, origin string) error {
+func (x *exchange) streamFull(listing *access.Listing, dir, origin string) error {
 	write := func(w *bufio.Writer, markdown func(*page.Summary) (string, error)) error {
 		return errors.Join(llms.WriteFull(w, listing.Outline, dir, origin, !listing.Ready, markdown), w.Flush())
 	}
-	// The file with each page's stamp in place of its text changes just when the real one does.
+	// The file with each page's hash in place of its text changes just when the real one does.
 	hash := xxh3.New()
 	_ = write(bufio.NewWriter(hash), func(p *page.Summary) (string, error) { return listing.ContentHash(p), nil }) // neither can fail
 	encoding := coding.NegotiateFast(x.r.Header["Accept-Encoding"])

@@ -6,32 +6,30 @@ import (
 	"net/http"
 	"net/url"
 
+	"github.com/caddywebmcp/caddy-webmcp/internal/failure"
 	"github.com/caddywebmcp/caddy-webmcp/internal/fetch"
 	"github.com/caddywebmcp/caddy-webmcp/internal/reader"
-	"github.com/caddywebmcp/caddy-webmcp/tools"
 )
 
-func refuse(status int, message string) error { return tools.Failure{Status: status, Message: message} }
-
-// siteAnswer returns the site's own answer behind err, if there is one. A caller whom the site drops is dropped.
-func siteAnswer(err error) (*fetch.Response, string) {
-	visit, _ := errors.AsType[reader.Visit](err)
+// upstreamResponse returns the upstream's own answer behind err, if there is one. A caller whom the upstream drops is dropped.
+func upstreamResponse(err error) (*fetch.Response, string) {
+	visit, _ := errors.AsType[reader.Error](err)
 	if errors.Is(visit.Reason, fetch.ErrDropped) {
 		panic(http.ErrAbortHandler)
 	}
 	return visit.Response, visit.Route
 }
 
-// relay answers a GET that could not be served, with the site's own refusal where it gave one.
+// relay answers a GET that could not be served, with the upstream's own refusal where it gave one.
 func (x *exchange) relay(err error) error {
 	header := x.w.Header()
 	for _, name := range []string{"Link", "Content-Location"} {
 		delete(header, name)
 	}
-	response, from := siteAnswer(err)
+	response, from := upstreamResponse(err)
 	if response == nil || response.Status < http.StatusMultipleChoices || response.Status == http.StatusNotModified {
-		failure := x.explain(err)
-		return x.sendText(failure.Status, failure.Message)
+		explained := x.explain(err)
+		return x.sendText(explained.Status, explained.Message)
 	}
 	maps.Copy(header, response.Header)
 	for _, name := range []string{"Content-Encoding", "Etag", "Last-Modified", "Trailer", "Transfer-Encoding"} {
@@ -52,22 +50,22 @@ func (x *exchange) relay(err error) error {
 
 // fail answers a call that could not be served.
 func (x *exchange) fail(err error) error {
-	if response, _ := siteAnswer(err); response != nil {
+	if response, _ := upstreamResponse(err); response != nil {
 		for _, name := range []string{"Www-Authenticate", "Retry-After"} {
 			if values := response.Header[name]; values != nil {
 				x.w.Header()[name] = values
 			}
 		}
 	}
-	failure := x.explain(err)
-	return x.sendJSON(failure.Status, map[string]string{"error": failure.Message})
+	explained := x.explain(err)
+	return x.sendJSON(explained.Status, map[string]string{"error": explained.Message})
 }
 
 // explain logs the errors that are our own, of which the caller is told no detail.
-func (x *exchange) explain(err error) tools.Failure {
-	failure := tools.Explain(err)
-	if failure.Status == http.StatusInternalServerError && !errors.As(err, new(reader.Visit)) && x.r.Context().Err() == nil {
+func (x *exchange) explain(err error) failure.Error {
+	explained := failure.Explain(err)
+	if explained.Status == http.StatusInternalServerError && !errors.As(err, new(reader.Error)) && x.r.Context().Err() == nil {
 		x.Sites.Logger.Error("cannot answer", "path", x.url.Path, "error", err.Error())
 	}
-	return failure
+	return explained
 }

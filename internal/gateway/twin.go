@@ -5,9 +5,9 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/caddywebmcp/caddy-webmcp/internal/access"
 	"github.com/caddywebmcp/caddy-webmcp/internal/reader"
 	"github.com/caddywebmcp/caddy-webmcp/internal/route"
-	"github.com/caddywebmcp/caddy-webmcp/internal/site"
 )
 
 const markdownType = "text/markdown; charset=utf-8"
@@ -17,7 +17,7 @@ func (x *exchange) serveTwin() error {
 		return x.pass()
 	}
 	ctx := x.r.Context()
-	x.caller = x.site.Caller(x.r, x.url.RawQuery)
+	x.caller = x.guard.Caller(x.r, x.url.RawQuery)
 	served, htmlInstead, err := x.serveOwnFile()
 	if served {
 		return err
@@ -26,7 +26,7 @@ func (x *exchange) serveTwin() error {
 		return x.pass()
 	}
 	document, err := x.caller.Page(ctx, x.path)
-	if visit, ok := errors.AsType[reader.Visit](err); ok && visit.Outcome == reader.Missing {
+	if reader.OutcomeOf(err) == reader.Missing {
 		return x.serveMissing(htmlInstead)
 	} else if err != nil {
 		return x.relay(err)
@@ -52,14 +52,14 @@ func (x *exchange) serveTwin() error {
 // serveNegotiated answers a request for a page that prefers Markdown. Whatever is not a page is the site's to answer.
 func (x *exchange) serveNegotiated() error {
 	ctx := x.r.Context()
-	x.caller = x.site.Caller(x.r, x.url.RawQuery)
+	x.caller = x.guard.Caller(x.r, x.url.RawQuery)
 	document, err := x.caller.PageAt(ctx, x.path)
 	if err != nil {
 		return x.pass()
 	}
 	own := x.caller.OwnTwin(ctx, document)
 	// Some shared caches ignore Vary, and would show this answer to people.
-	x.caller.Personal = true
+	x.caller.Private = true
 	x.w.Header().Add("Vary", "Accept")
 	x.w.Header().Set("Content-Location", route.Escape(x.scope.Twin(document.Route))+x.query())
 	if own != nil {
@@ -68,7 +68,7 @@ func (x *exchange) serveNegotiated() error {
 	return x.sendTwin(document)
 }
 
-func (x *exchange) sendTwin(document *site.Document) error {
+func (x *exchange) sendTwin(document *access.Document) error {
 	origin, index := x.origin().String(), x.scope.Base+indexName
 	header := x.begin()
 	// Search engines should list the page, not its twin.
@@ -82,25 +82,25 @@ func (x *exchange) sendTwin(document *site.Document) error {
 	})
 }
 
-// serveOwnFile answers with the site's own file at this URL, if it has one. It also reports whether the site
+// serveOwnFile answers with the upstream's own file at this URL, if it has one. It also reports whether the site
 // answers the URL with HTML instead.
 func (x *exchange) serveOwnFile() (served, htmlInstead bool, err error) {
 	own, err := x.caller.File(x.r.Context(), x.path)
 	if err == nil && x.r.Header["Range"] == nil {
 		return true, false, x.sendOwn(own)
 	}
-	visit, _ := errors.AsType[reader.Visit](err)
+	visit, _ := errors.AsType[reader.Error](err)
 	if err == nil || visit.Outcome == reader.Unreadable {
 		return true, false, x.pass()
 	}
 	return false, visit.Response != nil && visit.Response.Status == http.StatusOK && visit.Response.IsHTML(), nil
 }
 
-func (x *exchange) sendOwn(own *site.Document) error {
-	header, siteHeader := x.begin(), x.caller.Header
+func (x *exchange) sendOwn(own *access.Document) error {
+	header, upstreamHeader := x.begin(), x.caller.Header
 	if own.Route == x.path { // it is the site's own answer at the site's own URL
-		for name, values := range siteHeader {
-			if !ofRepresentation[name] && (name != "Cache-Control" || !x.caller.Personal) {
+		for name, values := range upstreamHeader {
+			if !ofRepresentation[name] && (name != "Cache-Control" || !x.caller.Private) {
 				header[name] = values
 			}
 		}
@@ -120,7 +120,7 @@ func (x *exchange) sendOwn(own *site.Document) error {
 	})
 }
 
-// ofRepresentation lists the headers that describe the bytes that the site sent, which we encode anew.
+// ofRepresentation lists the headers that describe the bytes that the upstream sent, which we encode anew.
 var ofRepresentation = map[string]bool{
 	"Accept-Ranges": true, "Content-Encoding": true, "Content-Length": true, "Content-Type": true, "Date": true,
 	"Etag": true, "Last-Modified": true, "Content-Digest": true, "Repr-Digest": true, "Trailer": true, "Transfer-Encoding": true,

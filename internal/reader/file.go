@@ -16,42 +16,42 @@ var forPrograms = regexp.MustCompile(`(?i)^[^;]*(json|javascript|xml)`)
 
 var errNotText = errors.New("it is data or a script")
 
-// File visits a text file that the site may have itself, such as a page's own Markdown or its own llms.txt.
-// Whatever the site refuses counts as Missing: the page's own answer decides then.
-func (s Session) File(ctx context.Context, path string) Visit {
+// File visits a text file that the upstream may have itself, such as a page's own Markdown or its own llms.txt.
+// Whatever the upstream refuses counts as Missing: the page's own answer decides then.
+func (s Visitor) File(ctx context.Context, path string) Visit {
 	v, key := Visit{Route: path}, s.Origin.Host+path
 	if _, absent := s.absent.GetIfPresent(key); absent && !s.Crawling {
 		return v.ends(Missing, errHidden)
 	}
-	known := s.stored(path)
-	if known != nil && known.FileType == "" {
-		known = nil
+	stored := s.stored(path)
+	if stored != nil && stored.FileType == "" {
+		stored = nil
 	}
-	response, err := s.get(ctx, fetch.Request{Path: path, Query: s.Query, Accept: "text/markdown,text/plain;q=0.9,*/*;q=0.8"}, known)
+	response, err := s.get(ctx, fetch.Request{Path: path, Query: s.Query, Accept: "text/markdown,text/plain;q=0.9,*/*;q=0.8"}, stored)
 	v.Response = response
 	switch {
 	case errors.Is(err, fetch.ErrTooLarge):
 		return v.ends(Unreadable, err)
 	case err != nil:
 		return v.ends(Failed, err)
-	case response.Ours && response.Status == http.StatusNotModified && known != nil:
-		v.Entry = known
+	case response.Ours && response.Status == http.StatusNotModified && stored != nil:
+		v.Entry = stored
 		return v.ends(Found, nil)
 	case response.Status == http.StatusNotFound:
 		s.absent.Set(key, struct{}{})
 		return v.ends(Missing, errHidden)
-	case response.IsTrouble():
+	case fetch.IsFailure(response.Status):
 		return v.ends(Failed, fetch.StatusError(response.Status))
 	case !response.Ours || response.Status != http.StatusOK || len(response.Body) == 0 || response.IsHTML():
 		return v.ends(Missing, errHidden)
 	case forPrograms.MatchString(response.Header.Get("Content-Type")):
 		return v.ends(Unreadable, errNotText)
 	}
-	if source := s.source(path, response); known != nil && known.Source == source {
-		v.Entry = known
+	if bodyHash := s.bodyHash(path, response); stored != nil && stored.BodyHash == bodyHash {
+		v.Entry = stored
 	} else {
 		v.Page = &page.Page{Summary: page.Summary{Route: path}, Content: page.Content{Markdown: string(response.Body)}}
-		v.Entry = s.newEntry(v.Page, source)
+		v.Entry = s.newEntry(v.Page, bodyHash)
 		if v.Entry.FileType = response.Header.Get("Content-Type"); v.Entry.FileType == "" {
 			v.Entry.FileType = "text/plain; charset=utf-8"
 		}
@@ -60,8 +60,8 @@ func (s Session) File(ctx context.Context, path string) Visit {
 	return v.ends(Found, nil)
 }
 
-// Load returns the content of what a visit found. If its file has been damaged, the site is asked again.
-func (s Session) Load(ctx context.Context, v Visit) (Visit, page.Content, error) {
+// Load returns the content of what a visit found. If its file has been damaged, the upstream is asked again.
+func (s Visitor) Load(ctx context.Context, v Visit) (Visit, page.Content, error) {
 	if v.Page != nil {
 		return v, v.Page.Content, nil
 	}
@@ -77,16 +77,10 @@ func (s Session) Load(ctx context.Context, v Visit) (Visit, page.Content, error)
 	}
 	switch {
 	case v.Outcome != Found:
-		return v, content, v
+		return v, content, v.Err()
 	case v.Page == nil:
 		content, err = s.Content(v.Entry)
 		return v, content, err
 	}
 	return v, v.Page.Content, nil
 }
-
-// Error lets a visit that found nothing travel as an error, with the site's own answer inside.
-func (v Visit) Error() string { return v.Route + ": " + v.Reason.Error() }
-
-// Unwrap returns the reason.
-func (v Visit) Unwrap() error { return v.Reason }

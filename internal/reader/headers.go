@@ -1,41 +1,18 @@
 package reader
 
 import (
-	"iter"
 	"net/http"
 	"strings"
 	"time"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/fetch"
+	"github.com/caddywebmcp/caddy-webmcp/internal/header"
 )
 
-// tokens yields the lower-cased members of a comma-separated header.
-func tokens(header http.Header, name string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for _, line := range header[name] {
-			for token := range strings.SplitSeq(strings.ToLower(line), ",") {
-				if !yield(strings.TrimSpace(token)) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// IsPersonal reports whether the site keeps a response out of shared caches.
-func IsPersonal(header http.Header) bool {
-	for directive := range tokens(header, "Cache-Control") {
-		if directive == "no-store" || strings.HasPrefix(directive, "private") {
-			return true
-		}
-	}
-	return false
-}
-
 // variesByVisitor ignores the headers that are the same in all of our requests, or that leave the body alone.
-func variesByVisitor(header http.Header) bool {
-	for name := range tokens(header, "Vary") {
-		if name != "" && name != "accept" && name != "accept-encoding" && name != "origin" {
+func variesByVisitor(h http.Header) bool {
+	for name := range header.Items(h["Vary"]) {
+		if name = strings.ToLower(name); name != "accept" && name != "accept-encoding" && name != "origin" {
 			return true
 		}
 	}

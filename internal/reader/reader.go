@@ -1,4 +1,4 @@
-// Package reader reads pages as a given visitor. The site is asked every time; the store and the memory only save
+// Package reader reads pages as a given visitor. The upstream is asked every time; the store and the memory only save
 // converting the answer again.
 package reader
 
@@ -13,20 +13,20 @@ import (
 	"github.com/maypok86/otter/v2"
 	"github.com/zeebo/xxh3"
 
-	"github.com/caddywebmcp/caddy-webmcp/internal/crawl"
 	"github.com/caddywebmcp/caddy-webmcp/internal/fetch"
 	"github.com/caddywebmcp/caddy-webmcp/internal/metrics"
 	"github.com/caddywebmcp/caddy-webmcp/internal/page"
 	"github.com/caddywebmcp/caddy-webmcp/internal/route"
 	"github.com/caddywebmcp/caddy-webmcp/internal/store"
+	"github.com/caddywebmcp/caddy-webmcp/internal/task"
 )
 
 // converting limits the conversions at once in the whole process: each holds a parsed document in memory.
 var converting = make(chan struct{}, runtime.GOMAXPROCS(0))
 
-// absenceMemory is how long "the site has no such file of its own" is believed. Under load it halves the requests that
+// absenceTTL is how long "the upstream has no such file of its own" is believed. Under load it halves the requests that
 // a twin costs the upstream.
-const absenceMemory = time.Second
+const absenceTTL = time.Second
 
 // Reader holds what the sites of one directive share.
 type Reader struct {
@@ -52,7 +52,7 @@ func New(content string, ignore []string, memory int64) (*Reader, error) {
 		}),
 		absent: otter.Must(&otter.Options[string, struct{}]{
 			MaximumSize:      10_000,
-			ExpiryCalculator: otter.ExpiryWriting[string, struct{}](absenceMemory),
+			ExpiryCalculator: otter.ExpiryWriting[string, struct{}](absenceTTL),
 		}),
 	}, nil
 }
@@ -68,14 +68,26 @@ func (r *Reader) Current(entry *store.Entry) bool {
 	return entry != nil && entry.ConfigHash == r.configHash
 }
 
-// Session is one visitor on one site.
-type Session struct {
+// Upstream is what lies behind one directive at one host.
+type Upstream struct {
 	*Reader
-	Scope  route.Scope
-	Client fetch.Client
-	Store  *store.Store
+	Fetcher fetch.Fetcher
+	Scope   route.Scope
 	// Origin is the site's, as configured. Conversion must not depend on how a caller wrote the host.
 	Origin *url.URL
+	Folder *store.Folder
+}
+
+// As returns a visitor who sends requests with client.
+func (u *Upstream) As(client fetch.Client) Visitor {
+	return Visitor{Upstream: u, Client: client, Store: u.Folder.Pages()}
+}
+
+// Visitor reads an upstream's pages with one set of headers and one address.
+type Visitor struct {
+	*Upstream
+	Client fetch.Client
+	Store  *store.Store
 	// Home is the route of the home page, if known: the one page that a catch-all fallback really is.
 	Home string
 	// Query goes with each request for a page.
@@ -85,26 +97,21 @@ type Session struct {
 }
 
 // stored returns the usable entry for path, or nil.
-func (s Session) stored(path string) *store.Entry {
+func (s Visitor) stored(path string) *store.Entry {
 	if entry := s.Store.Get(path); s.Current(entry) {
 		return entry
 	}
 	return nil
 }
 
-func (s Session) source(path string, response *fetch.Response) [16]byte {
+func (s Visitor) bodyHash(path string, response *fetch.Response) [16]byte {
 	body := xxh3.Hash128(response.Body)
 	return xxh3.HashString128(fmt.Sprint(s.configHash, body, " ", s.Origin.Hostname(), " ", response.Header.Get("Content-Type"), " ", path)).Bytes()
 }
 
-func (s Session) convert(ctx context.Context, path string, source [16]byte, response *fetch.Response) (*page.Page, error) {
+func (s Visitor) convert(ctx context.Context, path string, bodyHash [16]byte, response *fetch.Response) (*page.Page, error) {
 	run := func(ctx context.Context, _ [16]byte) (p *page.Page, err error) {
-		// The crawler's goroutines are not under net/http, and no page may end the process.
-		defer func() {
-			if cause := recover(); cause != nil {
-				p, err = nil, fmt.Errorf("converting the page failed: %v", cause)
-			}
-		}()
+		defer task.Recover(&err)
 		select {
 		case converting <- struct{}{}:
 			defer func() { <-converting }()
@@ -121,40 +128,32 @@ func (s Session) convert(ctx context.Context, path string, source [16]byte, resp
 		return p, err
 	}
 	if s.Crawling {
-		return run(ctx, source)
+		return run(ctx, bodyHash)
 	}
-	if p, ok := s.pages.GetIfPresent(source); ok {
+	if p, ok := s.pages.GetIfPresent(bodyHash); ok {
 		metrics.CacheLookups.WithLabelValues("memory").Inc()
 		return p, nil
 	}
 	// Others may be waiting for the same conversion, so this caller's leaving must not cancel it.
-	return s.pages.Get(context.WithoutCancel(ctx), source, otter.LoaderFunc[[16]byte, *page.Page](run))
+	return s.pages.Get(context.WithoutCancel(ctx), bodyHash, otter.LoaderFunc[[16]byte, *page.Page](run))
 }
 
 // Content returns the content of a stored page, from memory or from disk.
-func (s Session) Content(entry *store.Entry) (page.Content, error) {
-	if p, ok := s.pages.GetIfPresent(entry.Source); ok {
+func (s Visitor) Content(entry *store.Entry) (page.Content, error) {
+	if p, ok := s.pages.GetIfPresent(entry.BodyHash); ok {
 		return p.Content, nil
 	}
 	content, err := s.Store.Content(entry)
 	if err == nil && !s.Crawling {
-		s.pages.Set(entry.Source, &page.Page{Summary: entry.Summary, Content: content})
+		s.pages.Set(entry.BodyHash, &page.Page{Summary: entry.Summary, Content: content})
 	}
 	return content, err
 }
 
-func (s Session) newEntry(p *page.Page, source [16]byte) *store.Entry {
-	stamp := xxh3.HashString128(fmt.Sprint(p.Summary, xxh3.HashString128(p.Markdown))).Bytes()
-	entry := &store.Entry{
-		Summary: p.Summary, Source: source, ConfigHash: s.configHash, ContentHash: hex.EncodeToString(stamp[:12]), Length: len(p.Markdown),
+func (s Visitor) newEntry(p *page.Page, bodyHash [16]byte) *store.Entry {
+	contentHash := xxh3.HashString128(fmt.Sprint(p.Summary, xxh3.HashString128(p.Markdown))).Bytes()
+	return &store.Entry{
+		Summary: p.Summary, BodyHash: bodyHash, ConfigHash: s.configHash, ContentHash: hex.EncodeToString(contentHash[:12]),
+		Length: len(p.Markdown),
 	}
-	if s.Crawling {
-		entry.Digest = p.Navigation.Digest()
-		var shapes []uint64
-		for _, section := range p.Sections {
-			shapes = append(shapes, crawl.Shape(section.Heading.Text), crawl.Shape(section.Text))
-		}
-		entry.Shape = xxh3.HashString(fmt.Sprint(shapes))
-	}
-	return entry
 }

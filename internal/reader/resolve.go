@@ -14,7 +14,7 @@ import (
 	"github.com/caddywebmcp/caddy-webmcp/internal/route"
 )
 
-// probeName is a page that no site has. What the site says to it is how it says "not found".
+// probeName is a page that no site has. What the upstream says to it is how it says "not found".
 const probeName = "webmcp-no-such-page"
 
 // Why a route has no page.
@@ -23,8 +23,8 @@ var (
 	errHidden    = fetch.StatusError(http.StatusNotFound) // an excluded page looks like any missing one
 )
 
-// Probe returns the site's answer to an unknown path, fetched at first use.
-func (s Session) Probe(ctx context.Context) func() Visit {
+// Probe returns the upstream's answer to an unknown path, fetched at first use.
+func (s Visitor) Probe(ctx context.Context) func() Visit {
 	s.Query = ""
 	return sync.OnceValue(func() Visit {
 		v := s.Visit(ctx, s.Scope.Base+probeName)
@@ -36,8 +36,8 @@ func (s Session) Probe(ctx context.Context) func() Visit {
 	})
 }
 
-// IsFallback reports whether a page or a redirect is only what the site answers to every unknown path.
-func (s Session) IsFallback(v Visit, probe func() Visit) bool {
+// IsFallback reports whether a page or a redirect is only what the upstream answers to every unknown path.
+func (s Visitor) IsFallback(v Visit, probe func() Visit) bool {
 	twin := route.Twin(v.Route)
 	if v.Outcome != Found && v.Outcome != Moved || twin == route.Twin(s.Scope.Base) || twin == route.Twin(s.Home) {
 		return false
@@ -45,7 +45,7 @@ func (s Session) IsFallback(v Visit, probe func() Visit) bool {
 	return v.sameAs(probe())
 }
 
-// sameAs reports whether the site gave the same page, or a redirect to the same other page, at both routes.
+// sameAs reports whether the upstream gave the same page, or a redirect to the same other page, at both routes.
 func (v Visit) sameAs(other Visit) bool {
 	if v.Outcome == Moved {
 		return other.Outcome == Moved && other.Target == v.Target && route.Key(v.Target) != route.Key(v.Route)
@@ -53,9 +53,9 @@ func (v Visit) sameAs(other Visit) bool {
 	return v.Entry != nil && other.Entry != nil && other.Entry.Fingerprint == v.Entry.Fingerprint
 }
 
-// IsNotice reports whether an answer is only what this visitor gets at every path, although the site tells the
+// IsNotice reports whether an answer is only what this visitor gets at every path, although the upstream tells the
 // crawler that it has no such page. A rule that rewrites or redirects to a notice refuses without saying so.
-func (s Session) IsNotice(ctx context.Context, v Visit, crawlersProbe func() Visit) bool {
+func (s Visitor) IsNotice(ctx context.Context, v Visit, crawlersProbe func() Visit) bool {
 	if v.Outcome != Found && v.Outcome != Moved || s.isStored(v) || crawlersProbe().Outcome != Missing {
 		return false
 	}
@@ -63,18 +63,18 @@ func (s Session) IsNotice(ctx context.Context, v Visit, crawlersProbe func() Vis
 	return unknown.Outcome != Missing && s.Visit(ctx, v.Route).sameAs(unknown)
 }
 
-// isStored reports whether the site answered with the very page that the crawler has stored.
-func (s Session) isStored(v Visit) bool {
-	known := s.stored(v.Route)
-	return known != nil && (v.Response.Status == http.StatusNotModified || known.Source == s.source(v.Route, v.Response))
+// isStored reports whether the upstream answered with the very page that the crawler has stored.
+func (s Visitor) isStored(v Visit) bool {
+	stored := s.stored(v.Route)
+	return stored != nil && (v.Response.Status == http.StatusNotModified || stored.BodyHash == s.bodyHash(v.Route, v.Response))
 }
 
 // Page finds the page that path stands for, however it is spelled, and follows its redirects.
 // It returns the first visit and the last.
-func (s Session) Page(ctx context.Context, path string) (first, last Visit) {
+func (s Visitor) Page(ctx context.Context, path string) (first, last Visit) {
 	probe := s.Probe(ctx)
 	first = s.find(ctx, path, probe)
-	last = s.Follow(first, func(path string) Visit { return s.genuine(ctx, path, probe) })
+	last = s.Follow(first, func(path string) Visit { return s.visitReal(ctx, path, probe) })
 	// A fallback page that redirects by a relative link leads ever deeper.
 	if errors.Is(last.Reason, errRedirects) && first.Entry != nil && probe().Entry != nil && probe().Entry.Target == first.Entry.Target {
 		last = first.ends(Missing, ErrSoft404)
@@ -83,12 +83,12 @@ func (s Session) Page(ctx context.Context, path string) (first, last Visit) {
 }
 
 // Exact is the visit to one route, with a fallback page counted as missing.
-func (s Session) Exact(ctx context.Context, path string) Visit {
-	return s.genuine(ctx, path, s.Probe(ctx))
+func (s Visitor) Exact(ctx context.Context, path string) Visit {
+	return s.visitReal(ctx, path, s.Probe(ctx))
 }
 
-// Follow goes along a chain of redirects. One that leads nowhere, or to another host twice, is the site's refusal.
-func (s Session) Follow(first Visit, visit func(path string) Visit) Visit {
+// Follow goes along a chain of redirects. One that leads nowhere, or to another host twice, is the upstream's refusal.
+func (s Visitor) Follow(first Visit, visit func(path string) Visit) Visit {
 	v, left := first, false
 	for seen := []string{first.Route}; v.Outcome == Moved; seen = append(seen, v.Route) {
 		switch {
@@ -109,47 +109,48 @@ func (s Session) Follow(first Visit, visit func(path string) Visit) Visit {
 	return v
 }
 
-func (s Session) genuine(ctx context.Context, path string, probe func() Visit) Visit {
+// visitReal is Visit with excluded pages and soft 404s counted as missing.
+func (s Visitor) visitReal(ctx context.Context, path string, probe func() Visit) Visit {
 	if !s.Scope.Contains(path) || s.Scope.Excludes(path) {
 		return Visit{Route: path}.ends(Missing, errHidden)
 	}
-	known := s.stored(path)
-	v := s.visit(ctx, path, known)
+	stored := s.stored(path)
+	v := s.visit(ctx, path, stored)
 	// The crawler stores no fallback, so a page that reads as the stored one needs no probe.
-	unchanged := known != nil && v.Entry != nil && v.Entry.Fingerprint == known.Fingerprint
+	unchanged := stored != nil && v.Entry != nil && v.Entry.Fingerprint == stored.Fingerprint
 	if !unchanged && s.IsFallback(v, probe) {
 		return v.ends(Missing, ErrSoft404)
 	}
 	return v
 }
 
-func (s Session) find(ctx context.Context, path string, probe func() Visit) Visit {
+func (s Visitor) find(ctx context.Context, path string, probe func() Visit) Visit {
 	spellings := route.Spellings(path)
 	if len(spellings) == 0 {
 		return Visit{Route: path}.ends(Missing, errHidden)
 	}
 	samePage := func(spelling string) bool { return route.Twin(spelling) == route.Twin(spellings[0]) }
 	// A page that the crawler knows takes one request.
-	for _, known := range append(slices.DeleteFunc(slices.Clone(spellings), func(p string) bool { return !samePage(p) }), route.RareSpellings(path)...) {
-		if entry := s.stored(known); entry != nil && entry.FileType == "" {
-			if v := s.genuine(ctx, known, probe); v.Outcome != Missing && v.Outcome != Moved {
+	for _, stored := range append(slices.DeleteFunc(slices.Clone(spellings), func(p string) bool { return !samePage(p) }), route.RareSpellings(path)...) {
+		if entry := s.stored(stored); entry != nil && entry.FileType == "" {
+			if v := s.visitReal(ctx, stored, probe); v.Outcome != Missing && v.Outcome != Moved {
 				return v
 			}
 			break
 		}
 	}
 	// Some hosts, such as S3, answer 403 for what they do not have.
-	binding := func(v Visit) bool {
+	isRealRefusal := func(v Visit) bool {
 		return v.Outcome == Refused && (!errors.Is(v.Reason, fetch.StatusError(http.StatusForbidden)) || probe().Outcome != Refused)
 	}
 	var best Visit
 	for i, spelling := range spellings {
-		switch v := s.genuine(ctx, spelling, probe); {
+		switch v := s.visitReal(ctx, spelling, probe); {
 		case v.Outcome == Found:
-			// A rule for /secret is meant for /secret.html too, even if the site forgot that spelling.
+			// A rule for /secret is meant for /secret.html too, even if the upstream forgot that URL variant.
 			for _, other := range spellings[i+1:] {
 				if samePage(other) && samePage(spelling) {
-					if v := s.Ask(ctx, other); !errors.Is(v.Reason, ErrLeaves) && binding(v) {
+					if v := s.Check(ctx, other); !errors.Is(v.Reason, ErrLeaves) && isRealRefusal(v) {
 						return v
 					}
 				}
@@ -157,7 +158,7 @@ func (s Session) find(ctx context.Context, path string, probe func() Visit) Visi
 			return s.asLinked(ctx, v, probe)
 		case v.Outcome == Moved && slices.Contains(spellings[i+1:], v.Target):
 			best = v
-		case v.Outcome == Missing || v.Outcome == Refused && !binding(v):
+		case v.Outcome == Missing || v.Outcome == Refused && !isRealRefusal(v):
 			if i == 0 {
 				best = v
 			}
@@ -168,12 +169,12 @@ func (s Session) find(ctx context.Context, path string, probe func() Visit) Visi
 	return best
 }
 
-// asLinked returns the same page at the spelling that the crawler knows, if there is one. A server may answer at both /a
+// asLinked returns the same page at the URL variant that the crawler knows, if there is one. A server may answer at both /a
 // and /a/, but the page's relative links hold only where the site links to it.
-func (s Session) asLinked(ctx context.Context, v Visit, probe func() Visit) Visit {
+func (s Visitor) asLinked(ctx context.Context, v Visit, probe func() Visit) Visit {
 	for _, spelling := range route.Spellings(route.Key(v.Route)) {
-		if known := s.stored(spelling); known != nil && known.Fingerprint == v.Entry.Fingerprint && s.stored(v.Route) == nil {
-			if linked := s.genuine(ctx, spelling, probe); linked.Outcome == Found {
+		if stored := s.stored(spelling); stored != nil && stored.Fingerprint == v.Entry.Fingerprint && s.stored(v.Route) == nil {
+			if linked := s.visitReal(ctx, spelling, probe); linked.Outcome == Found {
 				return linked
 			}
 		}

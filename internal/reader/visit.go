@@ -9,13 +9,14 @@ import (
 	"strings"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/fetch"
+	"github.com/caddywebmcp/caddy-webmcp/internal/header"
 	"github.com/caddywebmcp/caddy-webmcp/internal/metrics"
 	"github.com/caddywebmcp/caddy-webmcp/internal/page"
 	"github.com/caddywebmcp/caddy-webmcp/internal/route"
 	"github.com/caddywebmcp/caddy-webmcp/internal/store"
 )
 
-// Outcome is what the site's answer comes to.
+// Outcome is what the upstream's answer comes to.
 type Outcome string
 
 // The outcomes of a visit.
@@ -45,6 +46,28 @@ type Visit struct {
 	Page *page.Page
 }
 
+// Error is a visit that found no page. It holds the upstream's response, so that a refusal can be passed on.
+type Error struct{ Visit }
+
+func (e Error) Error() string { return e.Route + ": " + e.Reason.Error() }
+
+// Unwrap returns the reason.
+func (e Error) Unwrap() error { return e.Reason }
+
+// Err returns nil if the page was found, and an [Error] otherwise.
+func (v Visit) Err() error {
+	if v.Outcome == Found {
+		return nil
+	}
+	return Error{v}
+}
+
+// OutcomeOf returns the outcome of the visit behind err, or nothing if there is none.
+func OutcomeOf(err error) Outcome {
+	e, _ := errors.AsType[Error](err)
+	return e.Outcome
+}
+
 // Why a route has no page.
 var (
 	ErrNotHTML  = errors.New("it is not an HTML page")
@@ -57,14 +80,16 @@ var (
 
 const acceptHTML = "text/html,application/xhtml+xml;q=0.9,*/*;q=0.8"
 
-// Ask requests a route and sorts the answer by its status and headers alone.
-func (s Session) Ask(ctx context.Context, path string) Visit { return s.ask(ctx, path, s.stored(path)) }
+// Check requests a route and sorts the answer by its status and headers alone.
+func (s Visitor) Check(ctx context.Context, path string) Visit {
+	return s.check(ctx, path, s.stored(path))
+}
 
-func (s Session) ask(ctx context.Context, path string, known *store.Entry) Visit {
-	if known != nil && known.FileType != "" {
-		known = nil
+func (s Visitor) check(ctx context.Context, path string, stored *store.Entry) Visit {
+	if stored != nil && stored.FileType != "" {
+		stored = nil
 	}
-	response, err := s.get(ctx, fetch.Request{Path: path, Query: s.Query, Accept: acceptHTML, HTMLOnly: true}, known)
+	response, err := s.get(ctx, fetch.Request{Path: path, Query: s.Query, Accept: acceptHTML, HTMLOnly: true}, stored)
 	v := Visit{Route: path, Response: response}
 	switch {
 	case errors.Is(err, fetch.ErrDropped):
@@ -75,12 +100,12 @@ func (s Session) ask(ctx context.Context, path string, known *store.Entry) Visit
 		return v.ends(Failed, err)
 	}
 	switch status := response.Status; {
-	case status == http.StatusOK || status == http.StatusNotModified && known != nil:
+	case status == http.StatusOK || status == http.StatusNotModified && stored != nil:
 		if !response.Ours && !s.isBareHome(ctx, path) {
 			return v.ends(Missing, ErrNotOurs)
 		}
 		if status == http.StatusNotModified {
-			v.Entry = known
+			v.Entry = stored
 		} else if !response.IsHTML() {
 			return v.ends(Missing, ErrNotHTML)
 		}
@@ -89,19 +114,19 @@ func (s Session) ask(ctx context.Context, path string, known *store.Entry) Visit
 		return s.redirect(v, response.Header.Get("Location"))
 	case status == http.StatusNotFound || status == http.StatusGone || status < http.StatusBadRequest:
 		return v.ends(Missing, fetch.StatusError(status))
-	case status == http.StatusTooManyRequests || status == http.StatusRequestTimeout || status >= 499:
+	case fetch.IsFailure(status):
 		return v.ends(Failed, fetch.StatusError(status))
 	default:
 		return v.ends(Refused, fetch.StatusError(status))
 	}
 }
 
-// isBareHome reports whether the site has its home page at the base without the slash, which /docs/* does not match.
-func (s Session) isBareHome(ctx context.Context, path string) bool {
+// isBareHome reports whether the upstream has its home page at the base without the slash, which /docs/* does not match.
+func (s Visitor) isBareHome(ctx context.Context, path string) bool {
 	if path+"/" != s.Scope.Base {
 		return false
 	}
-	base := s.Ask(ctx, s.Scope.Base)
+	base := s.Check(ctx, s.Scope.Base)
 	return base.Outcome == Moved && base.Response.Ours && base.Target == path
 }
 
@@ -110,17 +135,17 @@ func (v Visit) ends(outcome Outcome, reason error) Visit {
 	return v
 }
 
-// get asks conditionally if known has validators. It answers 304 only if known is what the site would send.
-func (s Session) get(ctx context.Context, req fetch.Request, known *store.Entry) (*fetch.Response, error) {
-	if known == nil || req.Query != "" || known.ETag == "" && known.LastModified == "" {
+// get asks conditionally if the stored page has validators. It returns a 304 only if that page is what the upstream would send.
+func (s Visitor) get(ctx context.Context, req fetch.Request, stored *store.Entry) (*fetch.Response, error) {
+	if stored == nil || req.Query != "" || stored.ETag == "" && stored.LastModified == "" {
 		return s.Client.Get(ctx, req)
 	}
 	conditional := req
-	conditional.ETag, conditional.LastModified = known.ETag, known.LastModified
+	conditional.ETag, conditional.LastModified = stored.ETag, stored.LastModified
 	response, err := s.Client.Get(ctx, conditional)
-	if err == nil && response.Status == http.StatusNotModified && known.ETag == "" {
+	if err == nil && response.Status == http.StatusNotModified && stored.ETag == "" {
 		// A date also matches an older page, as after a rollback or a change of upstream.
-		if date := response.Header.Get("Last-Modified"); date != "" && date != known.LastModified {
+		if date := response.Header.Get("Last-Modified"); date != "" && date != stored.LastModified {
 			return s.Client.Get(ctx, req)
 		}
 	}
@@ -134,7 +159,7 @@ var (
 	topSignIn = regexp.MustCompile(`(?i)^(/(accounts?|users?|auth))?/(log[-_]?(in|on)|sign[-_]?(in|on)|sso)(\.\w+|/)?$`)
 )
 
-func (s Session) redirect(v Visit, location string) Visit {
+func (s Visitor) redirect(v Visit, location string) Visit {
 	target, err := (&url.URL{Path: v.Route}).Parse(strings.TrimSpace(location))
 	if err != nil {
 		return v.ends(Missing, ErrLeaves)
@@ -160,30 +185,30 @@ func (s Session) redirect(v Visit, location string) Visit {
 }
 
 // Visit requests a route and converts the answer, unless it is the stored page.
-func (s Session) Visit(ctx context.Context, path string) Visit {
+func (s Visitor) Visit(ctx context.Context, path string) Visit {
 	return s.visit(ctx, path, s.stored(path))
 }
 
 // Revisit is Visit without the store, for when its file has turned out to be damaged.
-func (s Session) Revisit(ctx context.Context, path string) Visit { return s.visit(ctx, path, nil) }
+func (s Visitor) Revisit(ctx context.Context, path string) Visit { return s.visit(ctx, path, nil) }
 
-func (s Session) visit(ctx context.Context, path string, known *store.Entry) Visit {
-	v := s.ask(ctx, path, known)
+func (s Visitor) visit(ctx context.Context, path string, stored *store.Entry) Visit {
+	v := s.check(ctx, path, stored)
 	if v.Outcome != Found {
 		return v
 	}
 	if v.Entry == nil {
-		source := s.source(path, v.Response)
-		if v.Entry = known; known == nil || known.Source != source {
+		bodyHash := s.bodyHash(path, v.Response)
+		if v.Entry = stored; stored == nil || stored.BodyHash != bodyHash {
 			var err error
-			if v.Page, err = s.convert(ctx, path, source, v.Response); ctx.Err() != nil {
+			if v.Page, err = s.convert(ctx, path, bodyHash, v.Response); ctx.Err() != nil {
 				v.Entry, v.Page = nil, nil
 				return v.ends(Failed, ctx.Err())
 			} else if err != nil {
 				v.Entry = nil
 				return v.ends(Unreadable, err)
 			}
-			v.Entry = s.newEntry(v.Page, source)
+			v.Entry = s.newEntry(v.Page, bodyHash)
 		}
 		v.Entry = withValidators(v.Entry, v.Response.Header)
 	}
@@ -202,12 +227,12 @@ func (s Session) visit(ctx context.Context, path string, known *store.Entry) Vis
 }
 
 // withValidators returns entry with the validators of a full response, as far as they hold for every visitor.
-func withValidators(entry *store.Entry, header http.Header) *store.Entry {
-	etag, date := header.Get("ETag"), header.Get("Last-Modified")
+func withValidators(entry *store.Entry, h http.Header) *store.Entry {
+	etag, date := h.Get("ETag"), h.Get("Last-Modified")
 	// A 304 may leave out X-Robots-Tag, which must not bring the page back into the index.
-	if IsPersonal(header) || variesByVisitor(header) || NoIndex(header) {
+	if header.IsPrivate(h) || variesByVisitor(h) || NoIndex(h) {
 		etag, date = "", ""
-	} else if etag == "" && !isReliableDate(header) {
+	} else if etag == "" && !isReliableDate(h) {
 		date = ""
 	}
 	if etag == entry.ETag && date == entry.LastModified {

@@ -3,161 +3,114 @@ package site
 import (
 	"context"
 	"errors"
-	"fmt"
-	"log/slog"
-	"net/url"
 	"path/filepath"
-	"sync"
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/sync/singleflight"
-
-	"github.com/caddywebmcp/caddy-webmcp/internal/fetch"
-	"github.com/caddywebmcp/caddy-webmcp/internal/metrics"
+	"github.com/caddywebmcp/caddy-webmcp/internal/access"
+	"github.com/caddywebmcp/caddy-webmcp/internal/catalog"
+	"github.com/caddywebmcp/caddy-webmcp/internal/crawl"
+	"github.com/caddywebmcp/caddy-webmcp/internal/publish"
 	"github.com/caddywebmcp/caddy-webmcp/internal/reader"
 	"github.com/caddywebmcp/caddy-webmcp/internal/store"
+	"github.com/caddywebmcp/caddy-webmcp/internal/task"
 )
 
-const (
-	// restFactor is how many times as long as its last pass the crawler rests, at least.
-	restFactor = 10
-	// After a pass that could not finish, the pause doubles from firstRetry, up to lastRetry during an outage.
-	firstRetry = 500 * time.Millisecond
-	lastRetry  = 30 * time.Second
-)
+// startupWait is how long after its start a site lets callers wait for the first pass. Most need less.
+const startupWait = 2 * time.Second
 
 // Site is one host behind one directive, under one config.
 type Site struct {
-	group   *Sites
-	host    string
-	origin  *url.URL
-	logger  *slog.Logger
-	cache   *cache // nil past max_sites
-	catalog *catalog
-	lastUse atomic.Int64
-	// needsHTTPS makes the crawler come as visitors do through a TLS terminator.
-	needsHTTPS atomic.Bool
+	// Guard is the only way to the site's content.
+	Guard *access.Guard
+
+	crawler   *crawl.Crawler
+	publisher *publish.Publisher
+	cache     *cache
+	reporter  reporter
+	lastUse   atomic.Int64
 
 	ctx     context.Context
 	stop    context.CancelFunc
 	stopped chan struct{}
-	started time.Time
-	// tried closes once the crawler has asked for the home page, and settled once a pass has ended, well or not.
-	tried, settled chan struct{}
-	wake           chan struct{}
-	entrance       atomic.Pointer[entrance]
-	confirming     singleflight.Group
-	drafting       sync.Mutex
-	// indexed is the snapshot that the search index last caught up with, without its outline. Changing it takes indexing.
-	indexed  atomic.Pointer[snapshot]
-	indexing sync.Mutex
-	priming  sync.Once
-
-	mu       sync.Mutex
-	report   report
-	waiters  []chan error
-	reported map[string]bool
 }
 
-func (g *Sites) unlisted(host string) *Site {
-	return &Site{group: g, host: host, origin: g.Origin(host)}
-}
-
-func (g *Sites) start(host, dir string) *Site {
-	s := g.unlisted(host)
-	s.logger = g.Logger.With("site", s.URL())
-	s.cache, s.catalog = hold(dir, host), newCatalog()
-	s.ctx, s.stop = context.WithCancel(g.ctx)
-	s.stopped, s.tried, s.settled, s.wake = make(chan struct{}), make(chan struct{}), make(chan struct{}), make(chan struct{}, 1)
-	s.started, s.reported = time.Now(), map[string]bool{}
-	go s.run()
+// newSite returns a site whose pages can be read, but which is not crawled.
+func (g *Sites) newSite(ctx context.Context, host string, folder *store.Folder) *Site {
+	s := &Site{ctx: ctx}
+	upstream := &reader.Upstream{Reader: g.Reader, Fetcher: g.Fetcher, Scope: g.Scope, Origin: g.Origin(host), Folder: folder}
+	s.crawler = crawl.New(ctx, g.Crawl, upstream, g.throttle, s.reporter.warnOnce)
+	s.Guard = &access.Guard{Upstream: upstream, Crawler: s.crawler, Provider: g.Provider}
 	return s
 }
 
-// URL returns the address of the site's base.
-func (s *Site) URL() string { return s.origin.JoinPath(s.group.Scope.Base).String() }
-
-func (s *Site) session(client fetch.Client) reader.Session {
-	session := reader.Session{Reader: s.group.Reader, Scope: s.group.Scope, Client: client, Origin: s.origin, Store: new(store.Store)}
-	if s.cache != nil {
-		session.Store = s.cache.pages()
-	}
-	if e := s.entrance.Load(); e != nil {
-		session.Home = e.home
-	}
-	return session
-}
-
-func (s *Site) run() {
-	defer close(s.stopped)
-	gauges := new(gauges)
-	defer gauges.set("", 0)
-	gauges.set(Building, 0)
-	s.resume()
-	tried, settled := sync.OnceFunc(func() { close(s.tried) }), sync.OnceFunc(func() { close(s.settled) })
-	for failures := 0; ; {
-		waiters, began := s.takeWaiters(), time.Now()
-		err := s.pass(failures, tried)
-		tried()
-		pause := max(s.group.Refresh, restFactor*time.Since(began))
-		if failures++; err == nil {
-			failures = 0
-		} else {
-			pause = min(firstRetry<<min(failures-1, 20), lastRetry)
-			if errors.As(err, new(keptOut)) {
-				pause = min(firstRetry<<min(failures-1, 20), max(s.group.Refresh, lastRetry))
+// start returns a site that is crawled, with its cache in dir.
+func (g *Sites) start(host, dir string) *Site {
+	ctx, stop := context.WithCancel(g.ctx)
+	cache := acquireCache(dir, host)
+	s := g.newSite(ctx, host, cache.folder)
+	s.cache, s.stop, s.stopped = cache, stop, make(chan struct{})
+	s.reporter.logger = g.Logger.With("site", s.URL())
+	s.publisher = publish.New(ctx, s.crawler, cache.index, g.Index, s.reporter.warnOnce)
+	firstSession, sessionBegun := context.WithCancel(ctx)
+	firstPass, passEnded := context.WithTimeout(ctx, startupWait)
+	s.Guard.Publisher, s.Guard.FirstSession, s.Guard.FirstPass = s.publisher, firstSession.Done(), firstPass.Done()
+	go func() {
+		defer close(s.stopped)
+		defer s.reporter.setGauges("", 0)
+		s.reporter.setGauges(catalog.Building, 0)
+		if _, err := cache.folder.Dir(); err != nil {
+			s.reporter.warnOnce("cannot use the cache folder, so every pass converts every page; fix its permissions or set cache_dir", err)
+		}
+		if parent := filepath.Dir(dir); parent == g.discoveredDir() {
+			store.Sweep(parent, g.MaxSites)
+		}
+		s.crawler.Resume()
+		s.crawler.Schedule.Run(ctx, func() error { return s.pass(g.passes, sessionBegun) }, func(err error, pause time.Duration) {
+			if sessionBegun(); ctx.Err() == nil {
+				s.report(err, pause)
 			}
-		}
-		if s.ctx.Err() == nil {
-			s.conclude(err, pause)
-			gauges.set(s.progress())
-		}
-		settled()
-		for _, waiter := range waiters {
-			waiter <- err
-		}
+			passEnded()
+		})
+	}()
+	return s
+}
+
+// pass crawls the site and publishes the result. It waits for a place in slots.
+func (s *Site) pass(slots chan struct{}, sessionBegun func()) (err error) {
+	defer task.Recover(&err)
+	session, denied := s.crawler.Begin(s.ctx)
+	if session == nil {
+		return denied
+	}
+	s.publisher.Withdraw(session)
+	sessionBegun()
+	for _, lock := range []chan struct{}{s.cache.passLock, slots} {
 		select {
-		case <-time.After(pause):
-		case <-s.wake:
+		case lock <- struct{}{}:
+			defer func() { <-lock }()
 		case <-s.ctx.Done():
-			return
+			return s.ctx.Err()
 		}
 	}
+	s.reporter.update(func(status *Status) { status.Crawling, status.SignedIn = true, session.Identity == catalog.SignedIn })
+	stopDrafts := s.publisher.IndexDrafts(session)
+	defer stopDrafts()
+	if err := session.Crawl(s.ctx); err != nil {
+		return err
+	}
+	stopDrafts()
+	return errors.Join(denied, s.publisher.Finish(session))
 }
 
-func (s *Site) close() {
-	s.stop()
-	<-s.stopped
-	s.cache.release()
-}
-
-// resume takes over what an earlier run or config stored. None of it is listed until it has been confirmed.
-func (s *Site) resume() {
-	pages := s.cache.pages()
-	if parent := filepath.Dir(s.cache.wanted); parent == s.group.discoveredDir() {
-		sweep(parent, s.group.MaxSites)
-	}
-	if s.cache.problem != nil {
-		s.warnOnce("cannot use the cache folder, so every pass converts every page; fix its permissions or set cache_dir", s.cache.problem)
-	}
-	for _, entry := range pages.Entries() {
-		if entry.FileType == "" && !entry.NoIndex && s.group.Reader.Current(entry) && !s.group.Scope.Excludes(entry.Route) {
-			s.catalog.put(entry.Route, record{entry: entry, order: len(entry.Route)})
-		}
-	}
+// URL returns the address of the site's base.
+func (s *Site) URL() string {
+	return s.Guard.Upstream.Origin.JoinPath(s.Guard.Upstream.Scope.Base).String()
 }
 
 // Refresh starts a pass now, or after the one under way. The function that it returns waits for that pass.
 func (s *Site) Refresh() (wait func(context.Context) error) {
-	done := make(chan error, 1)
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.waiters = append(s.waiters, done)
-	select {
-	case s.wake <- struct{}{}:
-	default:
-	}
+	done := s.crawler.Schedule.Request()
 	return func(ctx context.Context) error {
 		select {
 		case err := <-done:
@@ -170,48 +123,8 @@ func (s *Site) Refresh() (wait func(context.Context) error) {
 	}
 }
 
-func (s *Site) takeWaiters() []chan error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	select {
-	case <-s.wake: // the pass about to begin serves it
-	default:
-	}
-	waiters := s.waiters
-	s.waiters = nil
-	return waiters
-}
-
-// warnOnce keeps the log quiet while a problem lasts.
-func (s *Site) warnOnce(message string, cause error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if !s.reported[message] {
-		s.reported[message] = true
-		s.logger.Warn(message, "cause", cause.Error())
-	}
-}
-
-// recovered turns a panic into an error: background goroutines are not under net/http, and must not end the process.
-func recovered(err *error) {
-	if cause := recover(); cause != nil {
-		*err = fmt.Errorf("internal error: %v", cause)
-	}
-}
-
-// gauges is one site's share of the series that sum over all sites.
-type gauges struct {
-	state State
-	pages int
-}
-
-func (g *gauges) set(state State, pages int) {
-	if g.state != "" {
-		metrics.Sites.WithLabelValues(string(g.state)).Dec()
-	}
-	if state != "" {
-		metrics.Sites.WithLabelValues(string(state)).Inc()
-	}
-	metrics.Pages.Add(float64(pages - g.pages))
-	g.state, g.pages = state, pages
+func (s *Site) close() {
+	s.stop()
+	<-s.stopped
+	s.cache.release()
 }

@@ -1,4 +1,4 @@
-// Package site keeps, for each site behind a directive, the list of its pages, and decides who may see it.
+// Package site starts and stops the sites behind a directive, wires their parts together, and reports their status.
 package site
 
 import (
@@ -12,9 +12,11 @@ import (
 	"sync"
 	"time"
 
+	"github.com/caddywebmcp/caddy-webmcp/internal/crawl"
 	"github.com/caddywebmcp/caddy-webmcp/internal/fetch"
 	"github.com/caddywebmcp/caddy-webmcp/internal/reader"
 	"github.com/caddywebmcp/caddy-webmcp/internal/route"
+	"github.com/caddywebmcp/caddy-webmcp/internal/store"
 	"github.com/caddywebmcp/caddy-webmcp/search"
 )
 
@@ -38,12 +40,7 @@ type Config struct {
 	Origin func(host string) *url.URL
 	// Key tells this directive's caches in CacheDir from those of others. Patterns does so for its unnamed hosts.
 	CacheDir, Key, Patterns string
-	CacheSize               int64
-
-	Start                 []string
-	Refresh               time.Duration
-	Concurrency, MaxPages int
-	Credentials           fetch.Credentials
+	Crawl                   crawl.Config
 
 	// Index asks for a local search index. Provider answers searches otherwise.
 	Index    bool
@@ -53,10 +50,10 @@ type Config struct {
 // Sites are the sites of one directive under one config.
 type Sites struct {
 	Config
-	ctx    context.Context
-	stop   context.CancelFunc
-	pacer  *pacer
-	passes chan struct{}
+	ctx      context.Context
+	stop     context.CancelFunc
+	throttle *crawl.Throttle
+	passes   chan struct{}
 
 	mu     sync.RWMutex
 	byHost map[string]*Site
@@ -65,10 +62,10 @@ type Sites struct {
 
 // Start begins to crawl the named sites, and those that the config before a reload had discovered.
 func Start(ctx context.Context, config Config) *Sites {
-	g := &Sites{Config: config, pacer: newPacer(), passes: make(chan struct{}, maxPasses), byHost: map[string]*Site{}}
+	g := &Sites{Config: config, throttle: crawl.NewThrottle(), passes: make(chan struct{}, maxPasses), byHost: map[string]*Site{}}
 	g.ctx, g.stop = context.WithCancel(ctx)
 	for _, host := range g.Hosts {
-		g.byHost[host] = g.start(host, filepath.Join(g.CacheDir, folderName(host, g.Key)))
+		g.byHost[host] = g.start(host, filepath.Join(g.CacheDir, store.FolderName(host, g.Key)))
 	}
 	for _, host := range openHosts(g.discoveredDir()) {
 		g.For(host)
@@ -77,12 +74,12 @@ func Start(ctx context.Context, config Config) *Sites {
 }
 
 func (g *Sites) discoveredDir() string {
-	return filepath.Join(g.CacheDir, folderName("any-host", g.Key+" "+g.Patterns))
+	return filepath.Join(g.CacheDir, store.FolderName("any-host", g.Key+" "+g.Patterns))
 }
 
 // For returns the site at host, which is in lower case and has no port. Past MaxSites it is one that lists nothing.
 func (g *Sites) For(host string) *Site {
-	g.pacer.noteRequest()
+	g.throttle.CountRequest()
 	g.mu.RLock()
 	s := g.byHost[host]
 	g.mu.RUnlock()
@@ -100,16 +97,16 @@ func (g *Sites) discover(host string) *Site {
 		return s
 	}
 	if g.ctx.Err() != nil {
-		return g.unlisted(host)
+		return g.newSite(g.ctx, host, new(store.Folder))
 	}
 	if len(g.byHost)-len(g.Hosts) >= g.MaxSites && !g.evict() {
 		g.warned.Do(func() {
 			g.Logger.Warn("more hosts than max_sites: this one gets tags and twins, but no listings or search; "+
 				"name the hosts in the site address, or raise max_sites", "host", host)
 		})
-		return g.unlisted(host)
+		return g.newSite(g.ctx, host, new(store.Folder))
 	}
-	s := g.start(host, filepath.Join(g.discoveredDir(), folderName(host, "")))
+	s := g.start(host, filepath.Join(g.discoveredDir(), store.FolderName(host, "")))
 	s.lastUse.Store(time.Now().Unix())
 	g.byHost[host] = s
 	return s
@@ -119,7 +116,7 @@ func (g *Sites) discover(host string) *Site {
 func (g *Sites) evict() bool {
 	for host, s := range g.byHost {
 		idle := time.Since(time.Unix(s.lastUse.Load(), 0)) > idleAfter
-		if (idle || s.isVacant()) && !slices.Contains(g.Hosts, host) {
+		if (idle || s.reporter.isEmpty()) && !slices.Contains(g.Hosts, host) {
 			delete(g.byHost, host)
 			go s.close() // a page view is waiting
 			return true
@@ -132,7 +129,7 @@ func (g *Sites) evict() bool {
 func (g *Sites) All() []*Site {
 	g.mu.RLock()
 	defer g.mu.RUnlock()
-	return slices.SortedFunc(maps.Values(g.byHost), func(a, b *Site) int { return strings.Compare(a.host, b.host) })
+	return slices.SortedFunc(maps.Values(g.byHost), func(a, b *Site) int { return strings.Compare(a.URL(), b.URL()) })
 }
 
 // Stop ends the crawls. What they have found can still be read.

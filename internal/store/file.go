@@ -17,7 +17,7 @@ import (
 // A file is a header and four parts that can be read apart. Each is a CBOR value in a zstd frame with its checksum.
 type header struct {
 	Layout, Conversion uint32
-	Source             [16]byte
+	BodyHash           [16]byte
 	Ends               [parts]uint32 // counted from the end of the header
 }
 
@@ -56,7 +56,7 @@ var (
 )
 
 func encode(entry *Entry, p *page.Page) ([]byte, error) {
-	head := header{Layout: layout, Conversion: page.Format, Source: entry.Source}
+	head := header{Layout: layout, Conversion: page.Format, BodyHash: entry.BodyHash}
 	headSize := binary.Size(head)
 	data := make([]byte, headSize, headSize+4096+len(p.Markdown)/2)
 	plain := buffers.Get().(*bytes.Buffer)
@@ -73,16 +73,16 @@ func encode(entry *Entry, p *page.Page) ([]byte, error) {
 	return data, err
 }
 
-// readPart decodes one part of a file, and returns the file's size and the source that it was made from.
-func readPart(path string, which part, into any) (size int64, source [16]byte, err error) {
+// readPart decodes one part of a file, and returns the file's size and the hash of the body that it was made from.
+func readPart(path string, which part, into any) (size int64, bodyHash [16]byte, err error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return 0, source, err
+		return 0, bodyHash, err
 	}
 	defer file.Close()
 	var head header
 	if err := binary.Read(file, binary.LittleEndian, &head); err != nil {
-		return 0, source, err
+		return 0, bodyHash, err
 	}
 	headSize, start, end := int64(binary.Size(head)), int64(0), int64(head.Ends[which])
 	if which > 0 {
@@ -91,18 +91,18 @@ func readPart(path string, which part, into any) (size int64, source [16]byte, e
 	size, err = file.Seek(0, io.SeekEnd)
 	if err != nil || head.Layout != layout || head.Conversion != page.Format ||
 		size != headSize+int64(head.Ends[parts-1]) || start > end || end > size {
-		return 0, source, errDamaged
+		return 0, bodyHash, errDamaged
 	}
 	frame := make([]byte, end-start)
 	if _, err := file.ReadAt(frame, headSize+start); err != nil {
-		return 0, source, err
+		return 0, bodyHash, err
 	}
 	buffer := buffers.Get().(*bytes.Buffer)
 	defer buffers.Put(buffer)
 	buffer.Reset()
 	plain, err := decompressor().DecodeAll(frame, buffer.AvailableBuffer())
 	if err != nil {
-		return 0, source, err
+		return 0, bodyHash, err
 	}
-	return size, head.Source, parser.Unmarshal(plain, into)
+	return size, head.BodyHash, parser.Unmarshal(plain, into)
 }

@@ -34,8 +34,8 @@ type Entry struct {
 	FileType string
 	// ETag and LastModified are empty if a 304 would not prove that the visitor is shown this very page.
 	ETag, LastModified string
-	// Source hashes the response's body and everything else that conversion depends on.
-	Source [16]byte
+	// BodyHash hashes the response's body and everything else that conversion depends on.
+	BodyHash [16]byte
 	// ConfigHash hashes the settings that the page was converted with.
 	ConfigHash uint64
 	// ContentHash hashes the result of conversion.
@@ -196,11 +196,11 @@ func (s *Store) Content(entry *Entry) (content page.Content, err error) {
 // read forgets a page whose file is damaged, so that the next visit fetches it in full.
 func (s *Store) read(entry *Entry, which part, into any) error {
 	current := s.Get(entry.Route)
-	if current == nil || current.Source != entry.Source {
+	if current == nil || current.BodyHash != entry.BodyHash {
 		return errMissing
 	}
-	_, source, err := readPart(s.path(entry.Route), which, into)
-	if err == nil && source != entry.Source {
+	_, bodyHash, err := readPart(s.path(entry.Route), which, into)
+	if err == nil && bodyHash != entry.BodyHash {
 		err = errMissing
 	}
 	if err != nil {

@@ -14,15 +14,16 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/coding"
+	"github.com/caddywebmcp/caddy-webmcp/internal/failure"
 )
 
-// securityHeaders are taken from the site's answer to the caller. The header directive runs after us, so ours would
+// securityHeaders are taken from the upstream's answer to the caller. The header directive runs after us, so ours would
 // otherwise be the only URLs on the site without them.
 var securityHeaders = []string{
 	"Strict-Transport-Security", "Content-Security-Policy", "X-Frame-Options", "Referrer-Policy", "Permissions-Policy",
 	"Cross-Origin-Opener-Policy", "Cross-Origin-Embedder-Policy", "Cross-Origin-Resource-Policy", "Origin-Agent-Cluster",
 	"X-Permitted-Cross-Domain-Policies", "X-Xss-Protection", "X-Robots-Tag", "Server",
-	// A session that the site renewed during our fetch would be lost without this.
+	// A session that the upstream renewed during our fetch would be lost without this.
 	"Set-Cookie",
 }
 
@@ -35,43 +36,43 @@ func (x *exchange) begin() http.Header {
 	if x.caller == nil {
 		return header
 	}
-	if x.caller.Personal {
+	if x.caller.Private {
 		header.Set("Cache-Control", "private, no-cache")
 	}
-	if site := x.caller.Header; site != nil {
+	if upstream := x.caller.Header; upstream != nil {
 		delete(header, "Server")
 		for _, name := range securityHeaders {
-			if values := site[name]; values != nil {
+			if values := upstream[name]; values != nil {
 				header[name] = values
 			}
 		}
-		if site.Get("Access-Control-Allow-Origin") == "*" && x.r.Method != http.MethodPost {
+		if upstream.Get("Access-Control-Allow-Origin") == "*" && x.r.Method != http.MethodPost {
 			header.Set("Access-Control-Allow-Origin", "*")
 		}
 	}
 	return header
 }
 
-// rendition is an answer's body in one coding.
-type rendition struct {
+// variant is an answer's body in one coding.
+type variant struct {
 	etag string
 	body []byte
 }
 
-type renditionKey struct {
+type variantKey struct {
 	content  string
 	encoding coding.Coding
 }
 
-// rendered keeps finished bodies. A key must name everything that the bytes depend on.
-type rendered struct {
-	*otter.Cache[renditionKey, rendition]
+// variantCache keeps finished bodies. A key must name everything that the bytes depend on.
+type variantCache struct {
+	*otter.Cache[variantKey, variant]
 }
 
-func newRendered(memory int64) *rendered {
-	return &rendered{otter.Must(&otter.Options[renditionKey, rendition]{
+func newVariantCache(memory int64) *variantCache {
+	return &variantCache{otter.Must(&otter.Options[variantKey, variant]{
 		MaximumWeight: uint64(max(memory, 1)),
-		Weigher:       func(key renditionKey, r rendition) uint32 { return uint32(256 + len(key.content) + len(r.body)) },
+		Weigher:       func(key variantKey, r variant) uint32 { return uint32(256 + len(key.content) + len(r.body)) },
 	})}
 }
 
@@ -86,24 +87,24 @@ const maxBest = 16 << 10
 // sendRendered answers with what render returns, and remembers it under key unless that is empty.
 func (x *exchange) sendRendered(contentType, key string, render func() ([]byte, error)) error {
 	encoding := coding.Negotiate(x.r.Header["Accept-Encoding"])
-	load := func(context.Context, renditionKey) (rendition, error) {
+	load := func(context.Context, variantKey) (variant, error) {
 		body, err := render()
 		effort := coding.Fast
 		if len(body) <= maxBest {
 			effort = coding.Best
 		}
-		return rendition{weakETag(xxh3.Hash128(body)), coding.Encode(body, encoding, effort)}, err
+		return variant{weakETag(xxh3.Hash128(body)), coding.Encode(body, encoding, effort)}, err
 	}
 	var (
-		r   rendition
+		r   variant
 		err error
 	)
 	if key != "" {
-		r, err = x.rendered.Get(x.r.Context(), renditionKey{key, encoding}, otter.LoaderFunc[renditionKey, rendition](load))
+		r, err = x.variants.Get(x.r.Context(), variantKey{key, encoding}, otter.LoaderFunc[variantKey, variant](load))
 	}
 	// A shared attempt may have failed for another caller's reasons, and its error is not this caller's to see.
 	if key == "" || err != nil {
-		if r, err = load(x.r.Context(), renditionKey{}); err != nil {
+		if r, err = load(x.r.Context(), variantKey{}); err != nil {
 			return x.relay(err)
 		}
 	}
@@ -184,9 +185,9 @@ const maxInput = 1 << 20
 func (x *exchange) readInput() ([]byte, error) {
 	input, err := io.ReadAll(http.MaxBytesReader(x.w, x.r.Body, maxInput))
 	if errors.As(err, new(*http.MaxBytesError)) {
-		return nil, refuse(http.StatusRequestEntityTooLarge, "The input is larger than the limit of 1 MiB.")
+		return nil, failure.New(http.StatusRequestEntityTooLarge, "The input is larger than the limit of 1 MiB.")
 	} else if err != nil {
-		return nil, refuse(http.StatusBadRequest, "The input could not be read.")
+		return nil, failure.New(http.StatusBadRequest, "The input could not be read.")
 	}
 	return input, nil
 }

@@ -12,8 +12,8 @@ import (
 
 var frontMatter = regexp.MustCompile(`(?s)\A---[ \t]*\r?\n(.*?)\r?\n---[ \t]*(?:\r?\n|\z)[\r\n]*`)
 
-// ParseOwn splits a Markdown file of the site's own into its front matter and its text, in UTF-8.
-func ParseOwn(file, contentType string) (fields map[string]any, text string) {
+// ParseMarkdown splits a Markdown file of the upstream's own into its front matter and its text, in UTF-8.
+func ParseMarkdown(file, contentType string) (fields map[string]any, text string) {
 	data := []byte(file)
 	_, params, _ := mime.ParseMediaType(contentType)
 	if encoding, _ := charset.Lookup(params["charset"]); encoding != nil {

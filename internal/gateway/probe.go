@@ -7,19 +7,20 @@ import (
 	"time"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/fetch"
+	"github.com/caddywebmcp/caddy-webmcp/internal/header"
 )
 
-// doubtFor is how long the script is taken to be out of reach before that is tried again.
-const doubtFor = 10 * time.Second
+// probeInterval is how long the script is taken to be unreachable before that is tried again.
+const probeInterval = 10 * time.Second
 
-// reach remembers whether requests for our script get to this handler. A matcher or an earlier handler may keep them
+// scriptProbe remembers whether requests for our script get to this handler. A matcher or an earlier handler may keep them
 // away, and a tag would then only cause errors, or a password prompt on a public page.
-type reach struct {
-	anonymous, signedIn verdict
+type scriptProbe struct {
+	anonymous, signedIn probeResult
 	warned              sync.Once
 }
 
-type verdict struct {
+type probeResult struct {
 	reachable atomic.Bool
 	retryAt   atomic.Int64
 }
@@ -28,9 +29,9 @@ type verdict struct {
 func (g *Gateway) IsScript(path string) bool { return g != nil && path == g.script }
 
 func (x *exchange) scriptIsReachable() bool {
-	v := &x.reach.anonymous
-	if x.r.Header["Authorization"] != nil {
-		v = &x.reach.signedIn
+	v := &x.probe.anonymous
+	if header.HasCredentials(x.r) {
+		v = &x.probe.signedIn
 	}
 	if v.reachable.Load() || time.Now().UnixNano() < v.retryAt.Load() {
 		return v.reachable.Load()
@@ -41,11 +42,11 @@ func (x *exchange) scriptIsReachable() bool {
 		v.reachable.Store(true)
 		return true
 	case err == nil && (response.Status == http.StatusOK || response.Status == http.StatusNotFound):
-		v.retryAt.Store(time.Now().Add(doubtFor).UnixNano()) // a refusal is about this caller alone, so it is not kept
+		v.retryAt.Store(time.Now().Add(probeInterval).UnixNano()) // a refusal is about this caller alone, so it is not kept
 	case err != nil:
 		return false
 	}
-	x.reach.warned.Do(func() {
+	x.probe.warned.Do(func() {
 		x.Sites.Logger.Warn("pages get no tag while the script's URL does not reach this handler; "+
 			"give webmcp a matcher such as /docs/* or none, or set base to a path that it matches",
 			"script", x.script, "status", response.Status)

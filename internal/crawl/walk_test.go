@@ -13,7 +13,7 @@ import (
 )
 
 // walk runs a pass on the fake clock, and returns the order that each route was given.
-func walk(t *testing.T, alive bool, visit func(route string) Finding) (orders map[string]int, took time.Duration, err error) {
+func walk(t *testing.T, alive bool, visit func(route string) Result) (orders map[string]int, took time.Duration, err error) {
 	synctest.Test(t, func(t *testing.T) {
 		var mu sync.Mutex
 		orders = map[string]int{}
@@ -21,7 +21,7 @@ func walk(t *testing.T, alive bool, visit func(route string) Finding) (orders ma
 			Home: "/", Concurrency: 4, MaxPages: 10_000,
 			Wanted: func(string) bool { return true }, Alive: func(context.Context) bool { return alive },
 			Found: func(int) {}, Skipped: func(string, string) {},
-			Visit: func(_ context.Context, route string, order int) Finding {
+			Visit: func(_ context.Context, route string, order int) Result {
 				mu.Lock()
 				if _, again := orders[route]; again {
 					t.Errorf("%s is visited twice", route)
@@ -47,17 +47,17 @@ func numbered(n int) (routes []string) {
 
 func TestOrderDoesNotDependOnTiming(t *testing.T) {
 	orderWith := func(slow string) map[string]int {
-		orders, _, _ := walk(t, true, func(route string) Finding {
+		orders, _, _ := walk(t, true, func(route string) Result {
 			if route == slow {
 				time.Sleep(time.Second)
 			}
 			switch {
 			case route == "/":
-				return Finding{Links: numbered(2 * window)}
+				return Result{Links: numbered(2 * window)}
 			case route[1] == 'p':
-				return Finding{Links: []string{"/", "/child" + route}}
+				return Result{Links: []string{"/", "/child" + route}}
 			}
-			return Finding{}
+			return Result{}
 		})
 		return orders
 	}
@@ -68,12 +68,12 @@ func TestOrderDoesNotDependOnTiming(t *testing.T) {
 }
 
 func TestFailures(t *testing.T) {
-	failing := func(retryAfter time.Duration) func(string) Finding {
-		return func(route string) Finding {
+	failing := func(retryAfter time.Duration) func(string) Result {
+		return func(route string) Result {
 			if route == "/" {
-				return Finding{Links: numbered(50)}
+				return Result{Links: numbered(50)}
 			}
-			return Finding{Failed: true, RetryAfter: retryAfter}
+			return Result{Failed: true, RetryAfter: retryAfter}
 		}
 	}
 	if orders, _, err := walk(t, false, failing(0)); !errors.Is(err, ErrOutage) || len(orders) > 15 {

@@ -1,4 +1,3 @@
-// Package crawl finds a site's pages: by its links, its sitemaps and its robots.txt.
 package crawl
 
 import (
@@ -9,7 +8,7 @@ import (
 	"time"
 )
 
-// ErrOutage ends a pass when the whole site has stopped answering.
+// ErrOutage ends a pass when the whole upstream has stopped answering.
 var ErrOutage = errors.New("the site stopped answering")
 
 // Walk is one breadth-first pass. It takes a whole level at a time, so which pages it finds, and in which order, does
@@ -23,7 +22,7 @@ type Walk struct {
 	// Wanted says whether a route may be visited.
 	Wanted func(route string) bool
 	// Visit fetches a route. Order counts the routes in the order in which they were found.
-	Visit func(ctx context.Context, route string, order int) Finding
+	Visit func(ctx context.Context, route string, order int) Result
 	// Alive says whether the home page answers, which tells broken pages from an outage.
 	Alive func(ctx context.Context) bool
 	// Found is told how many routes are known so far.
@@ -32,13 +31,13 @@ type Walk struct {
 	Skipped func(route, reason string)
 }
 
-// Finding is the result of a visit.
-type Finding struct {
+// Result is the result of a visit.
+type Result struct {
 	Links []string
 	// Target is where the route redirects to.
 	Target string
-	// Settled says that the page was read or refused, so that its other spellings need no visit.
-	Settled bool
+	// Done says that the page was read or refused, so that its URL variants need no visit.
+	Done bool
 	// Shape is what [Shape] gives for the page's text; zero if it is not a page.
 	Shape uint64
 	// Failed asks the walk to slow down, by at least RetryAfter.
@@ -51,18 +50,18 @@ func (w *Walk) Run(ctx context.Context) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	frontier := newFrontier(w)
-	brake := new(brake)
+	backoff := new(backoff)
 	frontier.add(w.Home)
 	for level, seeds := frontier.next(), w.Seeds; len(level) > 0; level, seeds = frontier.next(), nil {
 		first := frontier.taken - len(level)
-		w.inOrder(ctx, len(level), func(i int) Finding {
-			brake.wait(ctx)
-			finding := w.Visit(ctx, level[i], first+i)
-			if brake.note(finding) && !w.Alive(ctx) {
+		w.inOrder(ctx, len(level), func(i int) Result {
+			backoff.wait(ctx)
+			result := w.Visit(ctx, level[i], first+i)
+			if backoff.record(result) && !w.Alive(ctx) {
 				stop(ErrOutage)
 			}
-			return finding
-		}, func(i int, finding Finding) { frontier.record(level[i], finding) })
+			return result
+		}, func(i int, result Result) { frontier.record(level[i], result) })
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
@@ -70,25 +69,25 @@ func (w *Walk) Run(ctx context.Context) error {
 			frontier.add(seed)
 		}
 	}
-	if brake.used() && !w.Alive(ctx) {
+	if backoff.used() && !w.Alive(ctx) {
 		return ErrOutage
 	}
 	return context.Cause(ctx)
 }
 
-// window is how far visits may run ahead of a slow one. Their findings wait in memory until it ends.
+// window is how far visits may run ahead of a slow one. Their results wait in memory until it ends.
 const window = 256
 
-// inOrder runs visit for 0 to n-1 concurrently, and hands the findings to record in that order.
-func (w *Walk) inOrder(ctx context.Context, n int, visit func(int) Finding, record func(int, Finding)) {
+// inOrder runs visit for 0 to n-1 concurrently, and hands the results to record in that order.
+func (w *Walk) inOrder(ctx context.Context, n int, visit func(int) Result, record func(int, Result)) {
 	var (
-		workers  sync.WaitGroup
-		next     atomic.Int64
-		ahead    = make(chan struct{}, window)
-		findings [window]chan Finding
+		workers sync.WaitGroup
+		next    atomic.Int64
+		ahead   = make(chan struct{}, window)
+		results [window]chan Result
 	)
 	for i := range min(n, window) {
-		findings[i] = make(chan Finding, 1)
+		results[i] = make(chan Result, 1)
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer workers.Wait()
@@ -105,14 +104,14 @@ func (w *Walk) inOrder(ctx context.Context, n int, visit func(int) Finding, reco
 				if i >= n {
 					return
 				}
-				findings[i%window] <- visit(i)
+				results[i%window] <- visit(i)
 			}
 		})
 	}
 	for i := range n {
 		select {
-		case finding := <-findings[i%window]:
-			record(i, finding)
+		case result := <-results[i%window]:
+			record(i, result)
 			<-ahead
 		case <-ctx.Done():
 			return

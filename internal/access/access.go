@@ -1,0 +1,38 @@
+// Package access decides what a caller may see of a site. It is the only way from the gateway and the tools to content.
+package access
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/caddywebmcp/caddy-webmcp/internal/crawl"
+	"github.com/caddywebmcp/caddy-webmcp/internal/failure"
+	"github.com/caddywebmcp/caddy-webmcp/internal/publish"
+	"github.com/caddywebmcp/caddy-webmcp/internal/reader"
+	"github.com/caddywebmcp/caddy-webmcp/search"
+)
+
+// ErrTooManySites is why a site past max_sites has no listings.
+var ErrTooManySites = failure.New(http.StatusServiceUnavailable,
+	"this server has more sites than max_sites, so this one has no index; its pages can still be read")
+
+// Guard stands between the callers of one site and its content.
+type Guard struct {
+	Upstream *reader.Upstream
+	Crawler  *crawl.Crawler
+	// Publisher is nil for a site that is not crawled.
+	Publisher *publish.Publisher
+	// Provider answers searches in place of the local index.
+	Provider search.Provider
+	// FirstSession ends once the crawler has asked for the home page, and FirstPass once callers should no longer wait for
+	// a complete catalog.
+	FirstSession, FirstPass <-chan struct{}
+}
+
+// await returns when done or ctx ends.
+func await(ctx context.Context, done <-chan struct{}) {
+	select {
+	case <-done:
+	case <-ctx.Done():
+	}
+}

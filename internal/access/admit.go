@@ -1,0 +1,72 @@
+package access
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/caddywebmcp/caddy-webmcp/internal/catalog"
+	"github.com/caddywebmcp/caddy-webmcp/internal/crawl"
+	"github.com/caddywebmcp/caddy-webmcp/internal/reader"
+)
+
+var errNotice = errors.New("it gives the same answer at every path")
+
+// Admit is the only way to anything that the crawler has gathered. It requests the home page as the caller.
+func (c *Caller) Admit(ctx context.Context) (*View, error) {
+	if c.view != nil {
+		return c.view, nil
+	}
+	crawler := c.guard.Crawler
+	if c.guard.Publisher != nil {
+		await(ctx, c.guard.FirstSession)
+	}
+	s := crawler.Session()
+	c.visitor.Home = s.Home
+	for _, path := range slices.Compact([]string{s.StartURL, s.Home}) {
+		v := c.checkHome(ctx, s, path)
+		if c.observe(v); v.Outcome != reader.Found {
+			return nil, v.Err()
+		}
+	}
+	if s.Identity == catalog.SignedIn {
+		c.Private = true
+		anonymous := crawler.NoSession()
+		if _, home := anonymous.VisitHome(ctx); home.Outcome == reader.Failed {
+			return nil, home.Err()
+		} else if !crawl.IsDenied(home) {
+			// The site has gone public, so its home page no longer keeps strangers from what the crawler's account saw.
+			crawler.Schedule.Request()
+			s = anonymous
+		}
+	}
+	c.view = &View{guard: c.guard, session: s}
+	return c.view, nil
+}
+
+func (c *Caller) checkHome(ctx context.Context, s *crawl.Session, path string) reader.Visit {
+	check := func(path string) reader.Visit { return c.visitor.Check(ctx, path) }
+	var v reader.Visit
+	if s.Identity == catalog.SignedIn {
+		v = c.visitor.Visit(ctx, path) // only its body shows a sign-in form for what it is
+	} else {
+		v = check(path)
+	}
+	if !s.Denied && path == s.Home && c.visitor.IsNotice(ctx, v, s.NotFound) {
+		v.Outcome, v.Reason = reader.Refused, errNotice
+	}
+	if v.Outcome != reader.Moved {
+		return v
+	}
+	switch target, _ := c.guard.Crawler.Records.Get(v.Target); {
+	case path != s.Home: // the home page is checked next
+		v.Outcome = reader.Found
+	case s.Denied: // nothing is listed, and the home page's route is unknown
+		return c.visitor.Follow(v, check)
+	case s.Identity == catalog.Anonymous && target.VerifiedAs == catalog.Anonymous: // such as the home page in the caller's language
+		return c.visitor.Follow(v, check)
+	default:
+		v.Outcome = reader.Refused
+	}
+	return v
+}

@@ -1,0 +1,107 @@
+package access
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/caddywebmcp/caddy-webmcp/internal/catalog"
+	"github.com/caddywebmcp/caddy-webmcp/internal/fetch"
+	"github.com/caddywebmcp/caddy-webmcp/internal/header"
+	"github.com/caddywebmcp/caddy-webmcp/internal/page"
+	"github.com/caddywebmcp/caddy-webmcp/internal/reader"
+	"github.com/caddywebmcp/caddy-webmcp/internal/store"
+)
+
+// Caller is one request's view of a site. Whatever it reads, it first requests from the upstream with the request's own
+// headers, address and TLS state. A refusal comes back as a [reader.Error].
+type Caller struct {
+	guard   *Guard
+	visitor reader.Visitor
+	view    *View
+	// Header is that of the upstream's last response to this caller.
+	Header http.Header
+	// Private says that what was read must stay out of shared caches.
+	Private bool
+}
+
+// Caller returns the view of the one who sent r. Query goes with each request for a page.
+func (g *Guard) Caller(r *http.Request, query string) *Caller {
+	c := &Caller{guard: g, visitor: g.Upstream.As(fetch.AsCaller(g.Upstream.Fetcher, r))}
+	c.visitor.Query, c.visitor.Home = query, g.Crawler.Session().Home
+	c.Private = header.HasCredentials(r) || r.Header["Cookie"] != nil
+	return c
+}
+
+func (c *Caller) observe(v reader.Visit) {
+	if v.Response == nil {
+		return
+	}
+	c.Header = v.Response.Header
+	c.Private = c.Private || header.IsPrivate(c.Header) || c.Header["Set-Cookie"] != nil
+}
+
+// Document is a page, or a text file of the upstream's own, that the caller may read.
+type Document struct {
+	*store.Entry
+	// Redirect is the upstream's answer at the path asked for, if that led here by redirects.
+	Redirect *fetch.Response
+
+	caller *Caller
+	visit  reader.Visit
+}
+
+func (c *Caller) document(v reader.Visit) (*Document, error) {
+	if c.observe(v); v.Outcome != reader.Found {
+		return nil, v.Err()
+	}
+	// Credentials take many forms, so only what the anonymous crawler saw too counts as public.
+	if !c.guard.Crawler.Records.Verified(v.Route, v.Entry.ContentHash, catalog.Anonymous) {
+		c.Private = true
+	}
+	return &Document{Entry: v.Entry, caller: c, visit: v}, nil
+}
+
+// Page reads the page that path stands for in any URL variant, following redirects.
+func (c *Caller) Page(ctx context.Context, path string) (*Document, error) {
+	first, last := c.visitor.Page(ctx, path)
+	document, err := c.document(last)
+	if err == nil && first.Outcome == reader.Moved {
+		document.Redirect = first.Response
+	}
+	return document, err
+}
+
+// PageAt reads the page at exactly this route.
+func (c *Caller) PageAt(ctx context.Context, path string) (*Document, error) {
+	return c.document(c.visitor.Exact(ctx, path))
+}
+
+// File reads a text file that the upstream has itself.
+func (c *Caller) File(ctx context.Context, path string) (*Document, error) {
+	v := c.visitor.File(ctx, path)
+	if v.Outcome != reader.Found {
+		return nil, v.Err()
+	}
+	return c.document(v)
+}
+
+// OwnTwin returns the upstream's own Markdown for a page, or nil.
+func (c *Caller) OwnTwin(ctx context.Context, d *Document) *Document {
+	own, _ := c.File(ctx, c.visitor.Scope.Twin(d.Route))
+	return own
+}
+
+// IsPage reports whether the crawler found an HTML page at path.
+func (c *Caller) IsPage(path string) bool {
+	entry := c.visitor.Store.Get(path)
+	return entry != nil && entry.FileType == ""
+}
+
+// Load returns the page with its content. For a file, Markdown holds its bytes.
+func (d *Document) Load(ctx context.Context) (*page.Page, error) {
+	v, content, err := d.caller.visitor.Load(ctx, d.visit)
+	if err != nil {
+		return nil, err
+	}
+	return &page.Page{Summary: v.Entry.Summary, Content: content}, nil
+}

@@ -1,0 +1,94 @@
+package crawl
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/caddywebmcp/caddy-webmcp/internal/catalog"
+	"github.com/caddywebmcp/caddy-webmcp/internal/page"
+	"github.com/caddywebmcp/caddy-webmcp/internal/reader"
+	"github.com/caddywebmcp/caddy-webmcp/internal/route"
+	"github.com/caddywebmcp/caddy-webmcp/internal/store"
+)
+
+var errNoIndex = errors.New("it is marked noindex")
+
+// update visits a page and brings the store and the records up to date.
+func (s *Session) update(ctx context.Context, path string, order int, wantLinks bool) (v reader.Visit, links []string) {
+	records := &s.crawler.Records
+	if earlier, ok := s.failed.Load(path); ok {
+		v = earlier.(reader.Visit)
+	} else {
+		v = s.Visit(ctx, path)
+	}
+	if v.Outcome == reader.Found && v.Page == nil && wantLinks {
+		var err error
+		if links, err = s.Store.Links(v.Entry); err != nil {
+			v = s.Revisit(ctx, path)
+		}
+	}
+	if s.IsFallback(v, s.NotFound) {
+		v.Outcome, v.Reason = reader.Missing, reader.ErrSoft404
+	}
+	switch v.Outcome {
+	case reader.Failed: // what is known of the page outlasts an outage
+		s.failed.Store(path, reader.Visit{Route: path, Outcome: v.Outcome, Reason: v.Reason})
+		if stored := s.Store.Get(path); stored != nil {
+			links, _ = s.Store.Links(stored)
+		}
+		return v, links
+	case reader.Found, reader.Moved:
+	default:
+		records.remove(path)
+		return v, nil
+	}
+	if v.Page != nil {
+		links = v.Page.Links
+	}
+	if s.Forbids(path) != "" {
+		records.remove(path)
+		return v, links
+	}
+	s.save(v)
+	entry := v.Entry
+	switch {
+	case v.Outcome == reader.Moved:
+		links = nil
+		entry = &store.Entry{Summary: page.Summary{Route: path, Kind: page.Redirect, Target: route.Escape(v.Target)}, ContentHash: v.Target}
+	case entry.NoIndex || reader.NoIndex(v.Response.Header):
+		records.remove(path)
+		v.Reason = errNoIndex
+		return v, links
+	}
+	records.put(catalog.Record{Entry: entry, Order: order, VerifiedAs: s.Identity})
+	return v, links
+}
+
+// save never fails a visit: a page that is not on disk is fetched again when it is needed.
+func (s *Session) save(v reader.Visit) {
+	var err error
+	switch {
+	case v.Entry == nil: // a redirect has taken the page's place
+		s.Store.Remove(v.Route)
+	case v.Entry == s.Store.Get(v.Route):
+	case v.Page != nil:
+		v.Entry.Digest, v.Entry.Shape = v.Page.Navigation.Digest(), pageShape(v.Page)
+		err = s.Store.Put(v.Entry, v.Page, s.crawler.CacheSize)
+	default:
+		err = s.Store.Update(v.Entry, s.crawler.CacheSize)
+	}
+	if err != nil && !errors.Is(err, store.ErrNoFolder) {
+		s.crawler.warn("cannot write to the cache, so pages are converted again when needed; free some space, or change cache_dir or cache_size", err)
+	}
+}
+
+func pageShape(p *page.Page) uint64 {
+	var shapes []uint64
+	for _, section := range p.Sections {
+		shapes = append(shapes, Shape(section.Heading.Text), Shape(section.Text))
+	}
+	return xxh3.HashString(fmt.Sprint(shapes))
+}

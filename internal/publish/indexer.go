@@ -1,0 +1,82 @@
+package publish
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+
+	"github.com/caddywebmcp/caddy-webmcp/internal/catalog"
+	"github.com/caddywebmcp/caddy-webmcp/internal/crawl"
+	"github.com/caddywebmcp/caddy-webmcp/internal/index"
+	"github.com/caddywebmcp/caddy-webmcp/internal/page"
+)
+
+// indexer is the state of a Publisher's search index.
+type indexer struct {
+	index      *Index
+	searchable bool
+	// indexed is the catalog that the index last caught up with, without its outline. Changing it takes indexing.
+	indexed   atomic.Pointer[catalog.Catalog]
+	indexing  sync.Mutex
+	firstSync sync.Once
+}
+
+// SearchIndex returns the index and the catalog that it agrees with, or nils if nothing is indexed yet.
+// While the first pass is under way it indexes draft, so that what an earlier run stored can be searched.
+func (p *Publisher) SearchIndex(s *crawl.Session, draft *catalog.Catalog) (*index.Index, *catalog.Catalog, error) {
+	if p.indexed.Load() == nil && s.Identity != catalog.Unverified {
+		p.firstSync.Do(func() { _ = p.syncIndex(p.ctx, s, draft) }) // Finish reports any fault
+	}
+	indexed := p.indexed.Load()
+	if indexed == nil {
+		return nil, nil, nil
+	}
+	ix, err := p.index.open()
+	return ix, indexed, err
+}
+
+func (p *Publisher) syncIndex(ctx context.Context, s *crawl.Session, c *catalog.Catalog) error {
+	if !p.searchable {
+		return p.index.delete()
+	}
+	p.indexing.Lock()
+	defer p.indexing.Unlock()
+	if indexed := p.indexed.Load(); c.IsDraft() && indexed != nil && (indexed.Serial > c.Serial || indexed.CompleteAs == s.Identity) {
+		return nil // overtaken while it waited
+	}
+	ix, err := p.index.open()
+	if err != nil {
+		return err
+	}
+	sync := ix.Sync
+	if c.IsDraft() { // the crawl is still running
+		sync = ix.SyncGently
+	}
+	err = sync(ctx, documents(c), func(path string) (page.Content, error) {
+		r, ok := c.Records[path]
+		if !ok {
+			return page.Content{}, crawl.ErrGone
+		}
+		p.crawler.Throttle.Wait(ctx, r.Length)
+		return s.LoadContent(ctx, r.Entry)
+	})
+	if err == nil {
+		p.indexed.Store(&catalog.Catalog{Records: c.Records, Serial: c.Serial, CompleteAs: c.CompleteAs})
+	}
+	return err
+}
+
+func documents(c *catalog.Catalog) (documents []index.Document) {
+	for _, summary := range c.Outline.All() {
+		if summary.Kind == page.Shell {
+			continue
+		}
+		r := c.Records[summary.Route]
+		document := index.Document{Summary: summary, ContentHash: r.ContentHash, Size: r.Length}
+		for _, edition := range c.Outline.EditionsOf(summary) {
+			document.Editions = append(document.Editions, edition.Key())
+		}
+		documents = append(documents, document)
+	}
+	return documents
+}

@@ -1,0 +1,163 @@
+// Package publish turns the crawler's records into what callers read: a catalog, and a search index that agrees with it.
+package publish
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/caddywebmcp/caddy-webmcp/internal/catalog"
+	"github.com/caddywebmcp/caddy-webmcp/internal/crawl"
+	"github.com/caddywebmcp/caddy-webmcp/internal/nav"
+	"github.com/caddywebmcp/caddy-webmcp/internal/store"
+	"github.com/caddywebmcp/caddy-webmcp/internal/task"
+)
+
+const (
+	// firstDraft is when a first pass that is still running begins to feed the search index. The wait doubles each time.
+	firstDraft = 4 * time.Second
+	// draftLifetime is how many times as long as it took to build a draft is used, even if the records change.
+	draftLifetime = 10
+)
+
+// Publisher holds the latest catalog of one site.
+type Publisher struct {
+	ctx     context.Context // ends with the config
+	crawler *crawl.Crawler
+	warn    func(message string, cause error)
+	indexer
+
+	drafting sync.Mutex
+	mu       sync.Mutex
+	latest   release
+}
+
+// release is a catalog, and what tells whether it is out of date.
+type release struct {
+	*catalog.Catalog
+	// revision is that of the records that it was built from.
+	revision uint64
+	expires  time.Time
+}
+
+// New returns a Publisher that stops with ctx. Unless searchable is set, it deletes the index instead of updating it.
+func New(ctx context.Context, crawler *crawl.Crawler, index *Index, searchable bool, warn func(string, error)) *Publisher {
+	return &Publisher{ctx: ctx, crawler: crawler, warn: warn, indexer: indexer{index: index, searchable: searchable}}
+}
+
+// Complete returns the catalog of the last whole pass, or nil.
+func (p *Publisher) Complete() *catalog.Catalog {
+	if r := p.load(); r.Catalog != nil && !r.IsDraft() {
+		return r.Catalog
+	}
+	return nil
+}
+
+// Current returns the catalog of the last whole pass, or else a recent draft.
+func (p *Publisher) Current(s *crawl.Session) *catalog.Catalog {
+	if complete := p.Complete(); complete != nil {
+		return complete
+	}
+	p.drafting.Lock()
+	defer p.drafting.Unlock()
+	r := p.load()
+	if r.Catalog == nil || r.IsDraft() && r.revision != p.crawler.Records.Revision() && time.Now().After(r.expires) {
+		r, _ = p.build(s, catalog.Unverified) // a draft may have gaps
+		p.store(r)
+	}
+	return r.Catalog
+}
+
+// Withdraw drops the catalog if the crawler now comes as someone other than the one who made it.
+func (p *Publisher) Withdraw(s *crawl.Session) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.latest.Catalog != nil && p.latest.CompleteAs != s.Identity {
+		p.latest = release{}
+	}
+}
+
+// IndexDrafts makes pages searchable as a long first pass finds them, until the returned function is called.
+func (p *Publisher) IndexDrafts(s *crawl.Session) (stop func()) {
+	ctx, cancel := context.WithCancel(p.ctx)
+	var running sync.WaitGroup
+	running.Go(func() {
+		defer task.Recover(new(error)) // Finish meets the same fault, and reports it
+		for wait := firstDraft; p.searchable; wait *= 2 {
+			select {
+			case <-time.After(wait):
+			case <-ctx.Done():
+				return
+			}
+			draft := p.Current(s)
+			if !draft.IsDraft() {
+				return
+			}
+			_ = p.syncIndex(ctx, s, draft) // as above
+		}
+	})
+	return func() { cancel(); running.Wait() }
+}
+
+// Finish publishes the result of a whole pass, once the search index agrees with it.
+func (p *Publisher) Finish(s *crawl.Session) (err error) {
+	r := p.load()
+	if r.Catalog == nil || r.CompleteAs != s.Identity || r.revision != p.crawler.Records.Revision() {
+		if r, err = p.build(s, s.Identity); err != nil {
+			return err
+		}
+		// Indexing may take long. Until it ends this is the best draft, and an older one need not stay in memory.
+		p.store(r)
+		r.Catalog = new(*r.Catalog)
+		r.CompleteAs = s.Identity
+	}
+	if err := p.syncIndex(p.ctx, s, r.Catalog); p.ctx.Err() != nil {
+		return p.ctx.Err()
+	} else if err != nil {
+		p.warn("cannot update the search index; the next pass tries again", err)
+	}
+	p.store(r)
+	return nil
+}
+
+// build returns a draft of the records that who has verified, or of all. After an error it lacks some page's menus.
+func (p *Publisher) build(s *crawl.Session, who catalog.Identity) (release, error) {
+	began := time.Now()
+	records, revision := p.crawler.Records.Copy()
+	maps.DeleteFunc(records, func(_ string, r catalog.Record) bool { return who != catalog.Unverified && r.VerifiedAs != who })
+	var failure atomic.Pointer[error]
+	built := catalog.Build(s.Scope.Base, s.Home, records, func(entry *store.Entry) nav.Navigation {
+		if failure.Load() != nil { // the upstream is failing: do not keep asking
+			return nav.Navigation{}
+		}
+		navigation, err := s.LoadNavigation(p.ctx, entry)
+		if err != nil && !errors.Is(err, crawl.ErrGone) {
+			failure.Store(&err)
+		}
+		return navigation
+	})
+	r := release{built, revision, time.Now().Add(draftLifetime * time.Since(began))}
+	if err := failure.Load(); err != nil {
+		r.revision = 0 // to be built again
+		return r, *err
+	}
+	return r, nil
+}
+
+func (p *Publisher) load() release {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.latest
+}
+
+func (p *Publisher) store(r release) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	// A draft that was slow to build must not replace the result of a pass that has finished meanwhile.
+	if !r.IsDraft() || p.latest.Catalog == nil || p.latest.IsDraft() {
+		p.latest = r
+	}
+}

@@ -1,0 +1,125 @@
+package store
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+// maxProcesses is how many processes can keep a site in one cache_dir. Each takes a folder of its own.
+const maxProcesses = 16
+
+// Folder is a site's place on disk. It is opened and locked at first use, so making one does no I/O.
+// The zero value has no place on disk.
+type Folder struct {
+	// Wanted is the path that is tried first.
+	Wanted string
+
+	opening sync.Once
+	dir     string
+	err     error
+	lock    *flock.Flock
+	pages   *Store
+}
+
+// Pages returns the stored pages. Without a place on disk there are none.
+func (f *Folder) Pages() *Store {
+	f.opening.Do(func() {
+		if f.pages = new(Store); f.Wanted == "" {
+			return
+		}
+		if f.dir, f.lock, f.err = lockFolder(f.Wanted); f.err == nil {
+			f.pages = Open(filepath.Join(f.dir, "pages"))
+		}
+	})
+	return f.pages
+}
+
+// Dir returns the folder's path, or why it has none.
+func (f *Folder) Dir() (string, error) {
+	f.Pages()
+	return f.dir, f.err
+}
+
+// Size returns the bytes of all files in the folder.
+func (f *Folder) Size() int64 {
+	size := f.Pages().Size()
+	_ = filepath.Walk(f.dir, func(path string, info fs.FileInfo, err error) error {
+		if path == f.pages.dir {
+			return filepath.SkipDir
+		} else if err == nil && !info.IsDir() {
+			size += info.Size()
+		}
+		return nil
+	})
+	return size
+}
+
+// Close lets other processes have the folder.
+func (f *Folder) Close() {
+	if f.lock != nil {
+		_ = f.lock.Close()
+	}
+}
+
+func lockFolder(wanted string) (string, *flock.Flock, error) {
+	for n := range maxProcesses {
+		dir := wanted
+		if n > 0 {
+			dir = fmt.Sprintf("%s.%d", wanted, n+1)
+		}
+		if err := os.MkdirAll(dir, 0o700); err != nil {
+			return "", nil, err
+		}
+		lock := flock.New(filepath.Join(dir, "lock"))
+		if locked, err := lock.TryLock(); err != nil {
+			return "", nil, err
+		} else if locked {
+			now := time.Now()
+			_ = os.Chtimes(dir, now, now) // Sweep goes by this
+			return dir, lock, nil
+		}
+	}
+	return "", nil, errors.New("too many processes share this cache_dir")
+}
+
+// Sweep deletes the longest unused folders in parent, down to keep. Callers choose hosts, so they must not pile up.
+func Sweep(parent string, keep int) {
+	entries, _ := os.ReadDir(parent)
+	var folders []os.FileInfo
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil {
+			folders = append(folders, info)
+		}
+	}
+	slices.SortFunc(folders, func(a, b os.FileInfo) int { return a.ModTime().Compare(b.ModTime()) })
+	excess := len(folders) - keep
+	for _, folder := range folders {
+		if excess <= 0 {
+			return
+		}
+		dir := filepath.Join(parent, folder.Name())
+		lock := flock.New(filepath.Join(dir, "lock"))
+		if unused, _ := lock.TryLock(); unused && os.RemoveAll(dir) == nil {
+			excess--
+		}
+		_ = lock.Close()
+	}
+}
+
+var unsafeInName = regexp.MustCompile(`[^a-z0-9.-]+`)
+
+// FolderName is readable for the operator, and unique by its hash.
+func FolderName(host, key string) string {
+	sum := sha256.Sum256([]byte(host + " " + key))
+	return fmt.Sprintf("%.64s-%x", unsafeInName.ReplaceAllString(host, "_"), sum[:6])
+}
