@@ -9,6 +9,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/net/html"
+
+	"github.com/caddywebmcp/caddy-webmcp/internal/theme"
 )
 
 func parse(t testing.TB, source string) *html.Node {
@@ -22,7 +24,8 @@ func parse(t testing.TB, source string) *html.Node {
 
 func read(t testing.TB, path, source string) Navigation {
 	t.Helper()
-	return Read(parse(t, source), &url.URL{Scheme: "https", Host: "docs.test", Path: path})
+	doc := parse(t, source)
+	return Read(doc, &url.URL{Scheme: "https", Host: "docs.test", Path: path}, theme.Detect(doc))
 }
 
 // show writes a tree as "Text=link{children}".
@@ -74,7 +77,7 @@ func TestReadLeavesTheDocumentAlone(t *testing.T) {
 		doc := parse(t, c.source)
 		var before, after strings.Builder
 		_ = html.Render(&before, doc)
-		Read(doc, &url.URL{Scheme: "https", Host: "docs.test", Path: c.path})
+		Read(doc, &url.URL{Scheme: "https", Host: "docs.test", Path: c.path}, theme.Detect(doc))
 		_ = html.Render(&after, doc)
 		if before.String() != after.String() {
 			t.Errorf("%s changed", c.name)
@@ -131,7 +134,7 @@ func BenchmarkRead(b *testing.B) {
 		doc := parse(b, source.String())
 		b.Run(fmt.Sprint(entries), func(b *testing.B) {
 			for b.Loop() {
-				Read(doc, &url.URL{Scheme: "https", Host: "docs.test", Path: "/p/1.html"})
+				Read(doc, &url.URL{Scheme: "https", Host: "docs.test", Path: "/p/1.html"}, theme.Match{})
 			}
 		})
 	}

@@ -3,7 +3,6 @@ package nav
 import (
 	"cmp"
 	"net/url"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -11,13 +10,15 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/href"
+	"github.com/caddywebmcp/caddy-webmcp/internal/page/dom"
 	"github.com/caddywebmcp/caddy-webmcp/internal/route"
+	"github.com/caddywebmcp/caddy-webmcp/internal/theme"
 )
 
 // Read returns what doc, served at pageURL, shows of its site's structure. It leaves doc unchanged.
-func Read(doc *html.Node, pageURL *url.URL) Navigation {
+func Read(doc *html.Node, pageURL *url.URL, themes theme.Match) Navigation {
 	r := &reader{
-		classifier: classifier{},
+		classifier: classifier{themes, map[string]hints{}},
 		links:      href.NewResolver(doc, pageURL),
 		route:      cmp.Or(pageURL.Path, "/"),
 		metas:      map[string]string{},
@@ -56,7 +57,7 @@ type reader struct {
 
 // place is what the walk knows of an element's ancestors.
 type place struct {
-	within, parent    traits
+	within, parent    hints
 	inMain, inArticle bool
 	listDepth         int
 }
@@ -95,7 +96,7 @@ func (r *reader) element(e *html.Node, at place) subtree {
 	case atom.Title:
 		r.title = cmp.Or(r.title, r.text(e))
 	case atom.Meta:
-		r.metas[strings.ToLower(cmp.Or(attr(e, "name"), attr(e, "property")))] = squeeze(attr(e, "content"))
+		r.metas[strings.ToLower(cmp.Or(dom.Attr(e, "name"), dom.Attr(e, "property")))] = squeeze(dom.Attr(e, "content"))
 	case atom.Link, atom.A:
 		return r.link(e, at)
 	case atom.Nav:
@@ -112,10 +113,10 @@ func (r *reader) element(e *html.Node, at place) subtree {
 	case atom.H2, atom.H3:
 		r.heading = e
 	}
-	t := r.traits(e)
+	t := r.hints(e)
 	inContent := at.inArticle || at.inMain && r.pastTitle
 	switch {
-	case e.DataAtom == atom.Main || e.DataAtom == atom.Div && attr(e, "role") == "main":
+	case e.DataAtom == atom.Main || e.DataAtom == atom.Div && dom.Attr(e, "role") == "main":
 		isContent, at.inMain, r.pastTitle = true, true, false
 		at.within = 0
 	case e.DataAtom == atom.Article:
@@ -134,31 +135,16 @@ func (r *reader) element(e *html.Node, at place) subtree {
 		found.hasContent = true
 	case t&clutter != 0:
 		r.regions, r.listed, r.heading = r.regions[:regions], r.listed[:listed], headingBefore
-	case t&(side|bar|menu) != 0 && !inContent && tagTraits(e) != heading && found.links > 0:
+	case t&(side|bar|menu) != 0 && !inContent && tagHints(e) != heading && found.links > 0:
 		r.addRegion(region{e, t | at.within&bar, found.links}, regions)
 		r.listed, r.heading = r.listed[:listed], headingBefore
 	}
 	return found
 }
 
-// neighbour is the best link so far to the previous page, the next one or the one above.
-type neighbour struct {
-	route    string
-	evidence evidence
-}
-
-type evidence int
-
-const (
-	byTrail evidence = iota + 1
-	byText
-	byClass
-	byRelation
-)
-
 // link notes what an <a> or a <link> says.
 func (r *reader) link(e *html.Node, at place) subtree {
-	address := strings.TrimSpace(attr(e, "href"))
+	address := strings.TrimSpace(dom.Attr(e, "href"))
 	if address == "" && e.DataAtom == atom.A {
 		return r.walk(e, at) // an anchor, which sloppy markup may leave open
 	}
@@ -169,7 +155,7 @@ func (r *reader) link(e *html.Node, at place) subtree {
 	}
 	switch direction, strength := r.direction(e, at); direction {
 	case 0:
-		if (opensEntry || standsAlone(e)) && !strings.Contains(address, "#") && attr(e, "accesskey") == "" {
+		if (opensEntry || standsAlone(e)) && !strings.Contains(address, "#") && dom.Attr(e, "accesskey") == "" {
 			r.listed = append(r.listed, listing{e, r.heading, at.listDepth})
 		}
 	case previous:
@@ -179,10 +165,10 @@ func (r *reader) link(e *html.Node, at place) subtree {
 	case up:
 		r.offer(&r.up, address, strength)
 	}
-	if hasRel(e, "home") || strings.EqualFold(attr(e, "accesskey"), "h") {
-		r.homeTitle = cmp.Or(r.homeTitle, squeeze(attr(e, "title")))
+	if hasRel(e, "home") || strings.EqualFold(dom.Attr(e, "accesskey"), "h") {
+		r.homeTitle = cmp.Or(r.homeTitle, squeeze(dom.Attr(e, "title")))
 	}
-	if lang := attr(e, "hreflang"); lang != "" && (hasRel(e, "alternate") || at.within&(side|bar|menu) != 0) {
+	if lang := dom.Attr(e, "hreflang"); lang != "" && (hasRel(e, "alternate") || at.within&(side|bar|menu) != 0) {
 		r.addLanguage(Language{Lang: lang, Label: languageLabel(e, r.text(e), lang)})
 	}
 	return subtree{links: 1}
@@ -202,98 +188,7 @@ func standsAlone(link *html.Node) bool {
 	return false
 }
 
-// direction says whether a link leads to the previous page, the next one or the one above, and how surely.
-func (r *reader) direction(e *html.Node, at place) (traits, evidence) {
-	if d := declaredDirection(e); d != 0 || e.DataAtom == atom.Link {
-		return d, byRelation
-	}
-	for _, t := range [...]traits{r.named(attr(e, "class")), at.parent} {
-		if d := t & (previous | next | up); d == previous || d == next || d == up {
-			return d, byClass
-		}
-	}
-	if at.within&trail != 0 {
-		return up, byTrail
-	}
-	// In a menu, "Next" is a version.
-	if at.within&(bar|side) != 0 || e.FirstChild == nil {
-		return 0, 0
-	}
-	if e.FirstChild == e.LastChild {
-		return spokenDirection(e.FirstChild), byText
-	}
-	// A card has the direction on a line above or below the page's title.
-	for _, line := range [...]*html.Node{e.FirstChild, e.LastChild} {
-		if (line.DataAtom == atom.P || line.DataAtom == atom.Div) && line.FirstChild != nil && line.FirstChild == line.LastChild {
-			if d := spokenDirection(line.FirstChild); d != 0 {
-				return d, byText
-			}
-		}
-	}
-	return 0, 0
-}
-
-func spokenDirection(text *html.Node) traits {
-	if len(text.Data) >= 24 {
-		return 0
-	}
-	switch strings.TrimFunc(text.Data, func(r rune) bool { return !unicode.IsLetter(r) }) {
-	case "Previous", "Prev", "Previous page", "Previous Page":
-		return previous
-	case "Next", "Next page", "Next Page":
-		return next
-	}
-	return 0
-}
-
-func declaredDirection(e *html.Node) traits {
-	switch key := strings.ToLower(attr(e, "accesskey")); {
-	case key == "p" || hasRel(e, "prev") || hasRel(e, "previous"):
-		return previous
-	case key == "n" || hasRel(e, "next"):
-		return next
-	case key == "u" || hasRel(e, "up"):
-		return up
-	}
-	return 0
-}
-
-// offer keeps the first link with the best evidence, or the last of a trail.
-func (r *reader) offer(best *neighbour, address string, strength evidence) {
-	if strength < best.evidence || strength == best.evidence && strength != byTrail {
-		return
-	}
-	if to := r.links.Resolve(address).Route; to != "" && !r.isSelf(to) {
-		*best = neighbour{to, strength}
-	}
-}
-
 func (r *reader) isSelf(path string) bool { return route.Key(path) == r.key }
-
-// titlePrefix returns the site's name from "Site: Page". On most sites, such a title is the page's alone.
-func (r *reader) titlePrefix() string {
-	if site, _, found := strings.Cut(r.title, ": "); found && strings.HasPrefix(r.metas["generator"], "Doxygen") {
-		return site
-	}
-	return ""
-}
-
-// titleSuffix returns the part of a <title> that usually names the site: "Page | Site", "Page (Site)".
-func titleSuffix(title string) string {
-	start := 0
-	for _, separator := range []string{" | ", " — ", " – ", " - ", " · ", " :: ", " » ", " • "} {
-		if i := strings.LastIndex(title, separator); i >= 0 {
-			start = max(start, i+len(separator))
-		}
-	}
-	if start > 0 {
-		return title[start:]
-	}
-	if i := strings.LastIndex(title, " ("); i > 0 && strings.HasSuffix(title, ")") {
-		return title[i+2 : len(title)-1]
-	}
-	return ""
-}
 
 // maxText bounds a label, in bytes.
 const maxText = 300
@@ -310,8 +205,8 @@ func (r *reader) text(e *html.Node) string {
 			switch {
 			case n.Type == html.TextNode:
 				text = append(text, n.Data...)
-			case n.Type != html.ElementNode || isSilent(n) || r.named(attr(n, "class"))&clutter != 0:
-			case n.DataAtom == atom.A && strings.HasPrefix(attr(n, "href"), "#") && !hasWord(r.text(n)): // a permalink
+			case n.Type != html.ElementNode || isSilent(n) || r.classOf(n)&clutter != 0:
+			case n.DataAtom == atom.A && strings.HasPrefix(dom.Attr(n, "href"), "#") && !hasWord(r.text(n)): // a permalink
 			case n.DataAtom == atom.Div || n.DataAtom == atom.P || n.DataAtom == atom.Br:
 				text = append(text, ' ')
 				add(n)
@@ -338,27 +233,11 @@ func hasWord(text string) bool {
 
 // squeeze puts text on one line of bounded length.
 func squeeze(text string) string {
-	isBlank := func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) || r == '\u200b' }
-	text = strings.TrimFunc(text, isBlank)
-	if strings.Contains(text, "  ") || strings.ContainsFunc(text, func(r rune) bool { return r != ' ' && isBlank(r) }) {
-		text = strings.Join(strings.FieldsFunc(text, isBlank), " ")
-	}
+	text = dom.Line(text)
 	if len(text) > maxText {
 		return strings.ToValidUTF8(text[:maxText], "") + "…"
 	}
 	return text
 }
 
-func attr(e *html.Node, name string) string {
-	for i := range e.Attr {
-		if e.Attr[i].Key == name {
-			return e.Attr[i].Val
-		}
-	}
-	return ""
-}
-
-func hasRel(e *html.Node, relation string) bool {
-	rel := attr(e, "rel")
-	return rel != "" && slices.Contains(strings.Fields(strings.ToLower(rel)), relation)
-}
+func hasRel(e *html.Node, relation string) bool { return dom.HasWord(dom.Attr(e, "rel"), relation) }

@@ -6,13 +6,14 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/caddywebmcp/caddy-webmcp/internal/page/dom"
 	"github.com/caddywebmcp/caddy-webmcp/internal/route"
 )
 
 // region is an element outside the content that may hold a menu or a sidebar.
 type region struct {
 	element *html.Node
-	traits  traits
+	hints   hints
 	links   int
 }
 
@@ -21,19 +22,19 @@ func (r *reader) addRegion(outer region, first int) {
 	inner := r.regions[first:]
 	r.regions = r.regions[:first]
 	switch {
-	case outer.traits&side != 0:
+	case outer.hints&side != 0:
 		// A sidebar's <nav> holds the tree without the logos and switches around it.
-		i := slices.IndexFunc(inner, func(in region) bool { return in.traits&landmark != 0 && 2*in.links > outer.links })
-		if i >= 0 && outer.traits&landmark == 0 {
-			outer.element, outer.traits = inner[i].element, side|landmark
+		i := slices.IndexFunc(inner, func(in region) bool { return in.hints&landmark != 0 && 2*in.links > outer.links })
+		if i >= 0 && outer.hints&landmark == 0 {
+			outer.element, outer.hints = inner[i].element, side|landmark
 		}
-	case outer.traits&bar != 0:
-		r.regions = append(r.regions, slices.DeleteFunc(inner, func(in region) bool { return in.traits&side == 0 })...)
-	case outer.traits&landmark == 0 && slices.ContainsFunc(inner, func(in region) bool { return in.traits&side != 0 }):
+	case outer.hints&bar != 0:
+		r.regions = append(r.regions, slices.DeleteFunc(inner, func(in region) bool { return in.hints&side == 0 })...)
+	case outer.hints&landmark == 0 && slices.ContainsFunc(inner, func(in region) bool { return in.hints&side != 0 }):
 		r.regions = append(r.regions, inner...)
 		return
-	case slices.ContainsFunc(inner, func(in region) bool { return in.traits&side != 0 && 2*in.links > outer.links }):
-		outer.traits |= side
+	case slices.ContainsFunc(inner, func(in region) bool { return in.hints&side != 0 && 2*in.links > outer.links }):
+		outer.hints |= side
 	}
 	r.regions = append(r.regions, outer)
 }
@@ -57,9 +58,9 @@ func (r *reader) trees() (menuItems, sidebar []Item) {
 		}
 	}
 	for _, region := range r.regions {
-		isBar := region.traits&(side|bar) == bar
+		isBar := region.hints&(side|bar) == bar
 		switch items := r.tree(region.element, isBar); {
-		case region.traits&side != 0:
+		case region.hints&side != 0:
 			consider(items)
 		case isBar:
 			menuItems = append(menuItems, items...)
@@ -143,7 +144,7 @@ func (r *reader) contents() []Item {
 		top = append(top, items...)
 	}
 	for _, l := range r.listed {
-		to := r.links.Resolve(attr(l.link, "href")).Route
+		to := r.links.Resolve(dom.Attr(l.link, "href")).Route
 		if to == "" || seen[to] || r.isSelf(to) {
 			continue
 		}

@@ -10,6 +10,8 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/text/language"
 	"golang.org/x/text/language/display"
+
+	"github.com/caddywebmcp/caddy-webmcp/internal/page/dom"
 )
 
 // maxChoices bounds a switcher.
@@ -35,7 +37,7 @@ func versionIn(label string) string {
 }
 
 // takeSwitcher notes b's entries if they are a choice of languages or versions, which belongs in no tree.
-func (t treeReader) takeSwitcher(b block, own traits) bool {
+func (t treeReader) takeSwitcher(b block, own hints) bool {
 	entries := b.entries
 	if t.namesLanguages(b) {
 		own |= languages
@@ -63,7 +65,7 @@ func (t treeReader) namesLanguages(b block) bool {
 		return t.isBar && b.isList && len(b.entries) > 1 && areLanguages(b.entries...)
 	}
 	e := b.entries[0]
-	return e.traits&toggle != 0 && e.link == "" && len(e.entries) > 0 && areLanguages(e, e.entries[0])
+	return e.hints&toggle != 0 && e.link == "" && len(e.entries) > 0 && areLanguages(e, e.entries[0])
 }
 
 // nativeNames holds what each language calls itself, in lower case.
@@ -75,7 +77,7 @@ var nativeNames = sync.OnceValue(func() map[string]bool {
 	return names
 })
 
-func (t treeReader) takeLanguages(entries []entry, own traits) bool {
+func (t treeReader) takeLanguages(entries []entry, own hints) bool {
 	tags := map[string]bool{}
 	for _, e := range entries {
 		if e.lang != "" {
@@ -90,14 +92,14 @@ func (t treeReader) takeLanguages(entries []entry, own traits) bool {
 	for _, e := range entries {
 		if e.lang != "" {
 			t.addLanguage(Language{Lang: e.lang, Label: e.text})
-		} else if e.route != "" && e.traits&toggle == 0 {
+		} else if e.route != "" && e.hints&toggle == 0 {
 			t.addLanguage(Language{Label: e.text, Route: e.route})
 		}
 	}
 	return true
 }
 
-func (t treeReader) takeVersions(entries []entry, own traits) bool {
+func (t treeReader) takeVersions(entries []entry, own hints) bool {
 	// In a sidebar, an unnamed list of versions is the release notes.
 	if own&versions == 0 && !t.isBar {
 		return false
@@ -110,7 +112,7 @@ func (t treeReader) takeVersions(entries []entry, own traits) bool {
 			continue
 		}
 		names = append(names, name)
-		if e.route != "" && t.isSelf(e.route) || e.traits&current != 0 {
+		if e.route != "" && t.isSelf(e.route) || e.hints&current != 0 {
 			selected = cmp.Or(selected, name)
 		}
 	}
@@ -139,7 +141,7 @@ func (r *reader) addLanguage(l Language) {
 // languageLabel prefers a link's title where its text is a bare code.
 func languageLabel(link *html.Node, text, lang string) string {
 	if text == "" || strings.EqualFold(text, lang) {
-		return squeeze(attr(link, "title"))
+		return squeeze(dom.Attr(link, "title"))
 	}
 	return text
 }

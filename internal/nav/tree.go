@@ -8,6 +8,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/caddywebmcp/caddy-webmcp/internal/page/dom"
 	"github.com/caddywebmcp/caddy-webmcp/internal/route"
 )
 
@@ -17,7 +18,7 @@ type entry struct {
 	// route is the page that link leads to, if on this site.
 	route   string
 	lang    string
-	traits  traits
+	hints   hints
 	entries []entry
 	// isBare is set for href="#", which stands for the open page or for a group that holds it.
 	isBare bool
@@ -62,7 +63,7 @@ func (r *reader) tree(region *html.Node, isBar bool) []Item {
 // isSiteName reports whether the one entry of a bar is the site's name, which the menu only seems to lie under.
 func (r *reader) isSiteName(e entry) bool {
 	leadsHome := e.entries != nil && strings.HasSuffix(e.route, "/") && strings.HasPrefix(r.route, e.route)
-	return e.traits&toggle == 0 && (e.link == "" || leadsHome)
+	return e.hints&toggle == 0 && (e.link == "" || leadsHome)
 }
 
 // isCaption reports whether text names a whole tree rather than a part of it.
@@ -88,7 +89,7 @@ func items(entries []entry, seen map[string]string, atTop bool) (result []Item) 
 			seen[e.route] = e.text
 		}
 		switch below := items(e.entries, seen, atTop && (isRepeat || e.link == "" && repeatsOnly(e.entries, seen))); {
-		case isRepeat, e.traits&option != 0:
+		case isRepeat, e.hints&option != 0:
 			result = append(result, below...)
 		case e.link != "" || below != nil:
 			result = append(result, Item{e.text, e.link, below})
@@ -104,25 +105,25 @@ func repeatsOnly(entries []entry, seen map[string]string) bool {
 	})
 }
 
-func (t treeReader) block(e *html.Node, parent traits) block {
-	own := t.traits(e)
+func (t treeReader) block(e *html.Node, parent hints) block {
+	own := t.hints(e)
 	if isSilent(e) || own&clutter != 0 || t.isBar && own&side != 0 || t.repeatsMenu(e) {
 		return block{}
 	}
-	if e.DataAtom == atom.Option || e.DataAtom == atom.A && slices.ContainsFunc(e.Attr, isHref) {
+	if e.DataAtom == atom.Option || e.DataAtom == atom.A && dom.Has(e, "href") {
 		return block{element: e, entries: t.anchor(e, own, parent)}
 	}
 	var b block
 	if e.DataAtom != atom.Select && !holdsLinks(e) {
 		if text := t.text(e); hasWord(text) && own&nested == 0 {
-			b.entries = []entry{{text: text, lang: attr(e, "lang"), traits: own}}
+			b.entries = []entry{{text: text, lang: dom.Attr(e, "lang"), hints: own}}
 		}
 	} else {
 		b = t.children(e, own)
 	}
 	b.element, b.isList = e, b.isList || own&nested != 0
 	if len(b.entries) == 1 && own&nested == 0 {
-		b.entries[0].traits |= own & (heading | current | toggle)
+		b.entries[0].hints |= own & (heading | current | toggle)
 	}
 	if t.takeSwitcher(b, own) {
 		// The label that opens the switcher must not take the next list for its own.
@@ -131,8 +132,6 @@ func (t treeReader) block(e *html.Node, parent traits) block {
 	return b
 }
 
-func isHref(a html.Attribute) bool { return a.Key == "href" }
-
 // holdsLinks looks only a few levels down, so that the whole stays linear, and says yes when it cannot tell.
 func holdsLinks(e *html.Node) bool {
 	var holds func(*html.Node, int) bool
@@ -140,7 +139,7 @@ func holdsLinks(e *html.Node) bool {
 		for n := parent.FirstChild; n != nil; n = n.NextSibling {
 			switch {
 			case n.Type != html.ElementNode || isSilent(n):
-			case depth == 0, n.DataAtom == atom.Select, n.DataAtom == atom.Li, n.DataAtom == atom.A && slices.ContainsFunc(n.Attr, isHref),
+			case depth == 0, n.DataAtom == atom.Select, n.DataAtom == atom.Li, n.DataAtom == atom.A && dom.Has(n, "href"),
 				holds(n, depth-1):
 				return true
 			}
@@ -151,25 +150,25 @@ func holdsLinks(e *html.Node) bool {
 }
 
 // anchor reads a link or an option.
-func (t treeReader) anchor(e *html.Node, own, parent traits) []entry {
-	address := strings.TrimSpace(attr(e, "href"))
+func (t treeReader) anchor(e *html.Node, own, parent hints) []entry {
+	address := strings.TrimSpace(dom.Attr(e, "href"))
 	if e.DataAtom == atom.Option {
-		address, own = strings.TrimSpace(attr(e, "value")), own|option
-		if slices.ContainsFunc(e.Attr, func(a html.Attribute) bool { return a.Key == "selected" }) {
+		address, own = strings.TrimSpace(dom.Attr(e, "value")), own|option
+		if dom.Has(e, "selected") {
 			own |= current
 		}
 	}
 	inPage := len(address) > 1 && address[0] == '#'
-	isBrand := t.isBar && t.named(attr(e, "class"))&(heading|bar) == heading
+	isBrand := t.isBar && t.classOf(e)&(heading|bar) == heading
 	if inPage && own&toggle == 0 || isBrand || declaredDirection(e) != 0 || hasRel(e, "index") || hasRel(e, "contents") {
 		return nil
 	}
-	result := entry{text: t.text(e), lang: cmp.Or(attr(e, "hreflang"), attr(e, "lang")), traits: own}
+	result := entry{text: t.text(e), lang: cmp.Or(dom.Attr(e, "hreflang"), dom.Attr(e, "lang")), hints: own}
 	if !hasWord(result.text) {
 		return nil
 	}
 	if inPage || address == "#" && (own&toggle != 0 || (own|parent)&current == 0) {
-		result.traits |= toggle
+		result.hints |= toggle
 		return []entry{result}
 	}
 	switch to := t.links.Resolve(address); {
@@ -186,7 +185,7 @@ func (t treeReader) anchor(e *html.Node, own, parent traits) []entry {
 }
 
 // children joins the blocks in parent, giving each head the list that follows it.
-func (t treeReader) children(parent *html.Node, own traits) block {
+func (t treeReader) children(parent *html.Node, own hints) block {
 	var (
 		joined block
 		last   block
@@ -198,7 +197,7 @@ func (t treeReader) children(parent *html.Node, own traits) block {
 		case n.Type == html.ElementNode:
 			b = t.block(n, own)
 		case n.Type == html.TextNode && isItem && joined.entries == nil && hasWord(n.Data):
-			b = block{element: n, entries: []entry{{text: squeeze(n.Data), traits: own & current}}}
+			b = block{element: n, entries: []entry{{text: squeeze(n.Data), hints: own & current}}}
 		}
 		if b.entries == nil {
 			continue
@@ -213,14 +212,14 @@ func (t treeReader) children(parent *html.Node, own traits) block {
 			continue
 		}
 		switch head := &joined.entries[len(joined.entries)-1]; {
-		case len(b.entries) == 0 && head.entries == nil && (isItem || head.isLabel() || head.traits&toggle != 0):
+		case len(b.entries) == 0 && head.entries == nil && (isItem || head.isLabel() || head.hints&toggle != 0):
 			joined.entries, last = joined.entries[:len(joined.entries)-1], b // a switcher's label
 		case len(b.entries) == 1 && b.entries[0].isLabel() && isItem: // a badge or a second toggle
 		case len(b.entries) == 1 && head.isLabel() && (b.entries[0].text == head.text || isItem && n.DataAtom == atom.A):
 			*head = b.entries[0]
 		case adopts(*head, last, b, isItem):
 			head.entries = append(head.entries, b.entries...)
-			if !isItem && head.traits&heading == 0 {
+			if !isItem && head.hints&heading == 0 {
 				last = b
 				last.isList = true
 			}
@@ -239,20 +238,20 @@ func adopts(head entry, before, b block, inItem bool) bool {
 		return false
 	case b.isList:
 		// A list in an item of its own continues the item before; a list after a finished group does not.
-		return head.entries == nil || inItem || head.traits&heading != 0 && head.link == ""
+		return head.entries == nil || inItem || head.hints&heading != 0 && head.link == ""
 	case b.element.DataAtom == atom.A || b.entries[0].isLabel():
 		return false
 	case inItem:
 		return true
 	}
-	isNextGroup := head.traits&toggle != 0 && len(b.entries) == 1 && b.entries[0].entries != nil
+	isNextGroup := head.hints&toggle != 0 && len(b.entries) == 1 && b.entries[0].entries != nil
 	return head.isLabel() && !isNextGroup && !arePeers(before.element, b.element)
 }
 
 // arePeers reports whether two siblings are entries of one list.
 func arePeers(a, b *html.Node) bool {
 	firstClass := func(e *html.Node) string {
-		class, _, _ := strings.Cut(strings.TrimSpace(attr(e, "class")), " ")
+		class, _, _ := strings.Cut(strings.TrimSpace(dom.Attr(e, "class")), " ")
 		return class
 	}
 	return a.Data == b.Data && (a.DataAtom == atom.Li || firstClass(a) == firstClass(b))
@@ -265,13 +264,13 @@ func (t treeReader) underHeadings(entries []entry) []entry {
 	}
 	result, open := entries[:0], -1
 	for _, e := range entries {
-		if e.isLabel() && e.traits&(current|toggle|heading) == current && e.lang == "" {
+		if e.isLabel() && e.hints&(current|toggle|heading) == current && e.lang == "" {
 			e.route, e.link = t.route, route.Link(t.route, "")
 		}
 		switch {
-		case e.isLabel() && e.traits&(heading|toggle) == heading && !t.isBar:
+		case e.isLabel() && e.hints&(heading|toggle) == heading && !t.isBar:
 			result, open = append(result, e), len(result)
-		case open >= 0 && (e.link != "" || e.traits&heading == 0):
+		case open >= 0 && (e.link != "" || e.hints&heading == 0):
 			result[open].entries = append(result[open].entries, e)
 		default:
 			result, open = append(result, e), -1

@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/PuerkitoBio/goquery"
 	"github.com/andybalholm/cascadia"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/href"
@@ -13,6 +14,7 @@ import (
 	"github.com/caddywebmcp/caddy-webmcp/internal/page/extract"
 	"github.com/caddywebmcp/caddy-webmcp/internal/page/markdown"
 	"github.com/caddywebmcp/caddy-webmcp/internal/route"
+	"github.com/caddywebmcp/caddy-webmcp/internal/theme"
 )
 
 // The limits of conversion.
@@ -35,7 +37,7 @@ var (
 
 // Converter turns documents into pages. It is safe for concurrent use.
 type Converter struct {
-	content, ignore cascadia.SelectorGroup
+	content, ignore goquery.Matcher
 }
 
 // NewConverter returns a converter that takes what the CSS selector content matches as a page's content, and leaves
@@ -43,29 +45,31 @@ type Converter struct {
 // content is detected.
 func NewConverter(content string, ignore []string) (*Converter, error) {
 	var c Converter
+	var err error
 	if content != "" {
-		group, err := parseSelector("content", content)
-		if err != nil {
+		if c.content, err = compile("content", content); err != nil {
 			return nil, err
 		}
-		c.content = group
 	}
-	for _, selector := range ignore {
-		group, err := parseSelector("ignore", selector)
-		if err != nil {
+	if len(ignore) > 0 {
+		if c.ignore, err = compile("ignore", ignore...); err != nil {
 			return nil, err
 		}
-		c.ignore = append(c.ignore, group...)
 	}
 	return &c, nil
 }
 
-func parseSelector(option, selector string) (cascadia.SelectorGroup, error) {
-	group, err := cascadia.ParseGroup(selector)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %q is not a CSS selector such as \"main\" or \"div.body\": %w", option, selector, err)
+// compile returns a matcher for the elements that any of an option's selectors matches.
+func compile(option string, selectors ...string) (goquery.Matcher, error) {
+	var all cascadia.SelectorGroup
+	for _, selector := range selectors {
+		group, err := cascadia.ParseGroup(selector)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %q is not a CSS selector such as \"main\" or \"div.body\": %w", option, selector, err)
+		}
+		all = append(all, group...)
 	}
-	return group, nil
+	return cascadia.Selector(all.Match), nil
 }
 
 // Convert reads the HTML document that was served at pageURL.
@@ -74,25 +78,27 @@ func (c *Converter) Convert(body []byte, contentType string, pageURL *url.URL) (
 	if err != nil {
 		return nil, err
 	}
-	p := &Page{Navigation: nav.Read(doc, pageURL)}
+	themes := theme.Detect(doc)
+	p := &Page{Navigation: nav.Read(doc, pageURL, themes)}
 	p.Route, _ = route.Of(pageURL)
 	links := href.NewResolver(doc, pageURL)
-	found, err := survey(doc, links)
+	meta, err := readMetadata(doc, links)
 	if err != nil {
 		return nil, err
 	}
+	meta.theme = themes
 	content := extract.Extract(doc, extract.Options{
-		Content: c.content, Ignore: c.ignore,
-		Title: found.title, SiteTitle: p.Navigation.SiteTitle,
+		Content: c.content, Ignore: c.ignore, Theme: themes,
+		Title: meta.title, SiteTitle: p.Navigation.SiteTitle,
 		Route: p.Route, Links: links,
 	})
 	lead, err := p.render(content, links)
 	if err != nil {
 		return nil, err
 	}
-	p.Links = found.links
+	p.Links = meta.links
 	p.Extraction = Extraction{content.Element, content.Reason}
-	p.summarize(found, content, lead, links)
+	p.summarize(meta, content, lead, links)
 	p.Route = strings.Clone(p.Route)
 	return p, nil
 }

@@ -3,7 +3,6 @@ package page
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/page/markdown"
 	"github.com/caddywebmcp/caddy-webmcp/internal/route"
+	"github.com/caddywebmcp/caddy-webmcp/internal/theme"
 )
 
 const (
@@ -19,32 +19,26 @@ const (
 	maxDescription = 300
 )
 
-// generated matches what Javadoc, rustdoc and gi-docgen write for a page that describes itself in no other way.
-var generated = regexp.MustCompile(`^(?:declaration: |API documentation for the Rust |Reference for \S+$)`)
-
-// repeatsSiteDescription matches the generators that give the site's description to each page without its own.
-var repeatsSiteDescription = regexp.MustCompile(`(?i)vitepress|vuepress|rspress|mkdocs|hugo|jekyll|hexo|gitbook`)
-
 // describe returns the page's own description, unless that is boilerplate.
-func (p *Page) describe(found findings) string {
-	stated := cmp.Or(found.meta["description"], found.meta["og:description"])
-	if stated == "" || stated == found.title || p.Lead != "" && p.isBoilerplate(stated, found) {
+func (p *Page) describe(meta metadata) string {
+	stated := cmp.Or(meta.tags["description"], meta.tags["og:description"])
+	if stated == "" || stated == meta.title || p.Lead != "" && p.isBoilerplate(stated, meta) {
 		return p.Lead
 	}
 	return shorten(stated)
 }
 
 // isBoilerplate reports whether a description repeats a title, is a rough copy of the opening, or is the whole site's.
-func (p *Page) isBoilerplate(stated string, found findings) bool {
+func (p *Page) isBoilerplate(stated string, meta metadata) bool {
 	site := p.Navigation.SiteTitle
 	switch {
-	case strings.EqualFold(stated, p.Title), strings.EqualFold(stated, found.title), strings.EqualFold(stated, site),
-		strings.HasPrefix(p.Lead, stated), len(p.TOC) > 0 && stated == p.TOC[0].Text, generated.MatchString(stated),
-		p.runsTogether(stated):
+	case strings.EqualFold(stated, p.Title), strings.EqualFold(stated, meta.title), strings.EqualFold(stated, site),
+		strings.HasPrefix(p.Lead, stated), len(p.TOC) > 0 && stated == p.TOC[0].Text, p.runsTogether(stated),
+		meta.theme.Any(func(t *theme.Theme) bool { return t.StockDescription != nil && t.StockDescription.MatchString(stated) }):
 		return true
 	case route.Key(p.Route) == "/", p.Title == site:
 		return false
-	case !repeatsSiteDescription.MatchString(found.meta["generator"]) && (site == "" || !strings.Contains(stated, site)):
+	case !meta.theme.Any(func(t *theme.Theme) bool { return t.SharesDescription }) && (site == "" || !strings.Contains(stated, site)):
 		return false // no template is known to have filled it in
 	}
 	title, text := strings.ToLower(p.Title), strings.ToLower(p.sample(4000))

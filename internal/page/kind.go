@@ -27,10 +27,10 @@ var (
 
 // classify tells what kind of page p is, and where it leads if it is a redirect. Any kind but Article and Contents
 // hides a page, so each needs two signs: what the page says it is, and that it holds little else.
-func (p *Page) classify(found findings, content extract.Content, links *href.Resolver) (kind Kind, target string) {
+func (p *Page) classify(meta metadata, content extract.Content, links *href.Resolver) (kind Kind, target string) {
 	// Code is a sign of documentation.
 	isStub := content.Text < stubLength && len(p.Sections) <= 3 && !strings.Contains(p.Markdown, "`")
-	if target = p.redirectTarget(found, content, isStub); target != "" {
+	if target = p.redirectTarget(meta, content, isStub); target != "" {
 		// A page may refresh itself.
 		if to := links.Resolve(target); to.URL != "" || to.Route != "" && to.Route != p.Route {
 			return Redirect, target
@@ -40,7 +40,7 @@ func (p *Page) classify(found findings, content extract.Content, links *href.Res
 	switch {
 	case isStub && notFoundTitle.MatchString(p.Title):
 		return NotFound, ""
-	case isStub && content.Controls.Password && (content.Prose == 0 || loginTitle.MatchString(p.Title+" "+found.title)):
+	case isStub && content.Controls.Password && (content.Prose == 0 || loginTitle.MatchString(p.Title+" "+meta.title)):
 		return Login, ""
 	case isStub && (searchTitle.MatchString(p.Title) || name == "search") && (content.Controls.Search || p.Sections[0].Text == "" && len(p.TOC) == 0):
 		return Search, ""
@@ -56,8 +56,8 @@ func (p *Page) classify(found findings, content extract.Content, links *href.Res
 	return Article, ""
 }
 
-func (p *Page) redirectTarget(found findings, content extract.Content, isStub bool) string {
-	if m := refresh.FindStringSubmatch(found.meta["refresh"]); m != nil {
+func (p *Page) redirectTarget(meta metadata, content extract.Content, isStub bool) string {
+	if m := refresh.FindStringSubmatch(meta.tags["refresh"]); m != nil {
 		// Nobody gets to read a page that is replaced at once.
 		if seconds, err := strconv.Atoi(m[1]); err == nil && (seconds <= 1 || isStub && seconds <= 30) {
 			return strings.TrimSpace(m[2])
@@ -66,8 +66,8 @@ func (p *Page) redirectTarget(found findings, content extract.Content, isStub bo
 	if !isStub {
 		return ""
 	}
-	announced := strings.Contains(strings.ToLower(found.title+p.sample(stubLength)), "redirect")
-	for _, script := range found.scripts {
+	announced := strings.Contains(strings.ToLower(meta.title+p.sample(stubLength)), "redirect")
+	for _, script := range meta.scripts {
 		if m := relocation.FindStringSubmatchIndex(script); m != nil && (announced && content.Prose < stubLength/4 || !deferred.MatchString(script[:m[0]])) {
 			return script[max(m[2], m[4]):max(m[3], m[5])]
 		}

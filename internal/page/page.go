@@ -19,7 +19,7 @@ type Page struct {
 }
 
 // Format is the version of this package's output. It goes up whenever a document would give another Page than before.
-const Format = 5
+const Format = 6
 
 // Extraction explains the choice of a page's content to a person.
 type Extraction struct {

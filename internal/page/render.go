@@ -19,7 +19,7 @@ import (
 // A renderer walks extracted content and writes it as Markdown, noting sections, terms and references on the way.
 type renderer struct {
 	*markdown.Writer
-	outline
+	sectionBuilder
 	links *href.Resolver
 	route string
 	title *html.Node
@@ -179,8 +179,8 @@ func urlOf(target href.Target) string {
 	return Origin + route.Escape(target.Route) + query + fragment
 }
 
-// source returns the URL of an image or a frame. It is empty for inline data, which would cost an agent pages of text.
-func (r *renderer) source(n *html.Node) string {
+// srcURL returns the URL of an image or a frame. It is empty for inline data, which would cost an agent pages of text.
+func (r *renderer) srcURL(n *html.Node) string {
 	if address := dom.Attr(n, "src"); strings.TrimSpace(address) != "" {
 		return urlOf(r.links.Resolve(address))
 	}
@@ -188,8 +188,8 @@ func (r *renderer) source(n *html.Node) string {
 }
 
 func (r *renderer) image(n *html.Node) {
-	if source := r.source(n); source != "" {
-		r.Image(dom.Attr(n, "alt"), source)
+	if src := r.srcURL(n); src != "" {
+		r.Image(dom.Attr(n, "alt"), src)
 	} else if alt := dom.Line(dom.Attr(n, "alt")); alt != "" {
 		r.Text("![" + alt + "]")
 	}
@@ -198,7 +198,7 @@ func (r *renderer) image(n *html.Node) {
 // embed writes a frame or a player as a link to what it shows.
 func (r *renderer) embed(n *html.Node) {
 	outer := r.Style
-	if r.Style.Link = r.source(n); r.Style.Link != "" {
+	if r.Style.Link = r.srcURL(n); r.Style.Link != "" {
 		r.Text(cmp.Or(dom.Line(dom.Attr(n, "title")), dom.Attr(n, "name"), dom.Attr(n, "src")))
 	}
 	r.Style = outer

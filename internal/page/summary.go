@@ -15,24 +15,24 @@ import (
 )
 
 // summarize fills in the Summary of a rendered page. Its strings are copies, since it outlives the rest.
-func (p *Page) summarize(found findings, content extract.Content, lead string, links *href.Resolver) {
+func (p *Page) summarize(meta metadata, content extract.Content, lead string, links *href.Resolver) {
 	if p.Lead = strings.Clone(firstSentences(lead)); p.Lead == "" {
 		p.Lead = strings.Clone(p.listTopics())
 	}
-	if p.Description = p.describe(found); p.Description == p.Lead {
+	if p.Description = p.describe(meta); p.Description == p.Lead {
 		p.Description = p.Lead // one copy serves both
 	} else {
 		p.Description = strings.Clone(p.Description)
 	}
-	p.Lang = p.language(found)
+	p.Lang = p.language(meta)
 	p.Version = strings.Clone(p.Navigation.Version)
-	p.NoIndex = found.noIndex
+	p.NoIndex = meta.noIndex
 	if canonical := links.Canonical(); canonical != nil {
 		if path, ok := route.Of(canonical); ok {
 			p.Canonical = strings.Clone(path)
 		}
 	}
-	p.Kind, p.Target = p.classify(found, content, links)
+	p.Kind, p.Target = p.classify(meta, content, links)
 	p.Target = strings.Clone(p.Target)
 
 	hash := xxh3.New()
@@ -47,8 +47,8 @@ func (p *Page) summarize(found findings, content extract.Content, lead string, l
 	p.Fingerprint = hash.Sum64()
 }
 
-func (p *Page) language(found findings) string {
-	for _, stated := range []string{found.lang, found.meta["content-language"], found.meta["dc.language"], found.meta["og:locale"]} {
+func (p *Page) language(meta metadata) string {
+	for _, stated := range []string{meta.lang, meta.tags["content-language"], meta.tags["dc.language"], meta.tags["og:locale"]} {
 		first, _, _ := strings.Cut(stated, ",")
 		if tag, err := language.Raw.Parse(strings.TrimSpace(first)); err == nil && tag != language.Und {
 			return strings.Clone(tag.String())

@@ -13,7 +13,7 @@ import (
 var colourNames = strings.NewReplacer(":", " ", "(", " ", ")", " ", ",", " ", "error", "danger", "idea", "tip")
 
 // isCallout reports whether n is an admonition, rather than a part of one that shares its name.
-func isCallout(n *html.Node, f traits, w Weight) bool {
+func isCallout(n *html.Node, f features, w Weight) bool {
 	switch n.DataAtom {
 	case atom.Div, atom.Aside, atom.Section, atom.Blockquote, atom.P, atom.Dl, atom.Center:
 	case atom.Details: // themes also borrow an alert's look for every one
@@ -42,7 +42,7 @@ func isPartName(names string) bool {
 }
 
 // rewriteCallout makes n a callout. A title that only repeats the kind is dropped; any other becomes a bold line.
-func (t *tidier) rewriteCallout(n *html.Node, f traits) {
+func (t *tidier) rewriteCallout(n *html.Node, f features) {
 	kind := f.kind
 	if title := t.calloutTitle(n); title != nil {
 		label := strings.ToLower(strings.Trim(dom.Text(title), ":!. "))

@@ -7,11 +7,12 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/caddywebmcp/caddy-webmcp/internal/nav"
 	"github.com/caddywebmcp/caddy-webmcp/internal/page/dom"
 )
 
 // isUnseen reports whether n is never shown, or shown only to help with using the page.
-func (t *tidier) isUnseen(n *html.Node, f traits) bool {
+func (t *tidier) isUnseen(n *html.Node, f features) bool {
 	switch {
 	case f.hints&unseenHint != 0:
 		// In a cell it is what an icon means.
@@ -45,7 +46,7 @@ func isAlone(n *html.Node) bool {
 }
 
 // isChrome reports whether n, given what is left in it, belongs to the site rather than to the page.
-func (t *tidier) isChrome(n *html.Node, f traits, w Weight) bool {
+func (t *tidier) isChrome(n *html.Node, f features, w Weight) bool {
 	if w.Fences > 0 || !canBeChrome(n, f) {
 		return false
 	}
@@ -100,7 +101,7 @@ func (t *tidier) isMargin(n *html.Node, hints hint, w Weight) bool {
 	return false
 }
 
-func canBeChrome(n *html.Node, f traits) bool {
+func canBeChrome(n *html.Node, f features) bool {
 	switch n.DataAtom {
 	case atom.Div, atom.Nav, atom.Aside, atom.Header, atom.Footer, atom.Form, atom.Section, atom.Ul, atom.Ol, atom.Table,
 		atom.P, atom.Address, atom.Details, atom.Center, atom.Menu, atom.Search, 0:
@@ -111,7 +112,7 @@ func canBeChrome(n *html.Node, f traits) bool {
 	return false
 }
 
-func isLandmark(n *html.Node, f traits) bool {
+func isLandmark(n *html.Node, f features) bool {
 	switch f.aria {
 	case "navigation", "search", "banner", "contentinfo", "dialog", "menu", "menubar", "toolbar":
 		return true
@@ -120,7 +121,7 @@ func isLandmark(n *html.Node, f traits) bool {
 }
 
 // tidyLink reduces a permalink to its anchor, and notes what kind of link any other is.
-func (t *tidier) tidyLink(a *html.Node, f traits, w *Weight) {
+func (t *tidier) tidyLink(a *html.Node, f features, w *Weight) {
 	address := strings.TrimSpace(dom.Attr(a, "href"))
 	if address == "" {
 		return
@@ -177,22 +178,8 @@ func isGlyph(label string) bool {
 	})
 }
 
-// isPager reports whether a link leads to the previous or next page, or to a translation.
+// isPager reports whether a link is one of those that surround a page: to a neighbour, a translation or its source.
 func isPager(a *html.Node, label string) bool {
-	for _, attr := range a.Attr {
-		switch attr.Key {
-		case "accesskey":
-			return true
-		case "rel":
-			if dom.HasWord(attr.Val, "next") || dom.HasWord(attr.Val, "prev") || dom.HasWord(attr.Val, "up") ||
-				dom.HasWord(attr.Val, "alternate") && dom.Has(a, "hreflang") {
-				return true
-			}
-		}
-	}
-	switch strings.Trim(label, " «»‹›←→<>[]") {
-	case "Next", "Previous", "Prev", "Up", "Next page", "Previous page", "Edit this page", "Back to top", "上一页", "下一页":
-		return a.Parent.DataAtom != atom.Code
-	}
-	return false
+	return dom.Has(a, "accesskey") || dom.HasWord(dom.Attr(a, "rel"), "alternate") && dom.Has(a, "hreflang") ||
+		a.Parent.DataAtom != atom.Code && (nav.IsPager(a, label) || label == "Edit this page" || label == "Back to top")
 }

@@ -9,10 +9,11 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/page/dom"
+	"github.com/caddywebmcp/caddy-webmcp/internal/theme"
 )
 
 // isCodeBlock reports whether a div or code element is a block of code without being a pre.
-func (t *tidier) isCodeBlock(n *html.Node, f traits) bool {
+func (t *tidier) isCodeBlock(n *html.Node, f features) bool {
 	if n.DataAtom == atom.Code {
 		return isBrokenIntoLines(n)
 	}
@@ -153,7 +154,7 @@ func (t *tidier) writeCode(n *html.Node) {
 			}
 			continue
 		}
-		f := t.traitsOf(c)
+		f := t.featuresOf(c)
 		switch {
 		case c.Type != html.ElementNode, isNotCode(c, f):
 		case c.DataAtom == atom.Br:
@@ -163,7 +164,7 @@ func (t *tidier) writeCode(n *html.Node) {
 			w.ended = false
 		case f.hints&gutterHint != 0 && isNumbering(c):
 			w.numbered = true
-		case c.DataAtom == atom.Div, c.DataAtom == atom.P, c.DataAtom == atom.Tr, c.DataAtom == atom.Li, f.role == ownLine,
+		case c.DataAtom == atom.Div, c.DataAtom == atom.P, c.DataAtom == atom.Tr, c.DataAtom == atom.Li, f.role == theme.OwnLine,
 			f.hints&lineHint != 0 && c.DataAtom == atom.Span && isLineSpan(c):
 			t.writeLine(c, f)
 		default:
@@ -173,7 +174,7 @@ func (t *tidier) writeCode(n *html.Node) {
 }
 
 // writeLine writes an element that begins and ends a line.
-func (t *tidier) writeLine(n *html.Node, f traits) {
+func (t *tidier) writeLine(n *html.Node, f features) {
 	w := &t.code
 	if n.DataAtom != atom.Span && !w.atLineStart() {
 		w.endLine()
@@ -204,7 +205,7 @@ func isBetweenLines(n *html.Node) bool {
 		strings.Trim(n.Data, " \t\n") == ""
 }
 
-func isNotCode(n *html.Node, f traits) bool {
+func isNotCode(n *html.Node, f features) bool {
 	switch n.DataAtom {
 	case atom.Button, atom.Script, atom.Style, atom.Svg, atom.Input, atom.Template:
 		return true
@@ -213,7 +214,7 @@ func isNotCode(n *html.Node, f traits) bool {
 		_, short := shortText(n, 24)
 		return short
 	}
-	return f.role == noise || f.hints&(unseenHint|popupHint) != 0 || f.aria == "tooltip" || f.hidden && n.DataAtom != atom.Code
+	return f.role == theme.Clutter || f.hints&(unseenHint|popupHint) != 0 || f.aria == "tooltip" || f.hidden && n.DataAtom != atom.Code
 }
 
 // isNumbering reports whether n holds nothing but line numbers. A name alone does not tell: "line-numbers" is also
@@ -225,7 +226,7 @@ func isNumbering(n *html.Node) bool {
 }
 
 // isCodeFrame reports whether n, which holds one fence, is there to present it.
-func (t *tidier) isCodeFrame(n *html.Node, f traits) bool {
+func (t *tidier) isCodeFrame(n *html.Node, f features) bool {
 	if f.hints&codeHint != 0 || n.DataAtom == atom.Figure {
 		return true
 	}

@@ -21,7 +21,7 @@ func (t *tidier) keepInput(n *html.Node) bool {
 }
 
 // keepButton keeps a button that is part of a sentence or labels what it unfolds.
-func (t *tidier) keepButton(n *html.Node, f traits) bool {
+func (t *tidier) keepButton(n *html.Node, f features) bool {
 	label, _ := shortText(n, 5*phrase)
 	if label == "" || f.aria == "tab" || strings.HasPrefix(strings.ToLower(label), "cop") {
 		return false
@@ -37,7 +37,7 @@ func (t *tidier) keepButton(n *html.Node, f traits) bool {
 }
 
 // keepImage drops decoration, and gives an image that loads lazily its real source.
-func keepImage(n *html.Node, f traits) bool {
+func keepImage(n *html.Node, f features) bool {
 	if source := dom.Attr(n, "data-src"); source != "" {
 		setAttr(n, "src", source)
 	} else if candidates := strings.Fields(dom.Attr(n, "srcset")); !dom.Has(n, "src") && len(candidates) > 0 {

@@ -5,18 +5,20 @@ package extract
 import (
 	"strings"
 
-	"github.com/andybalholm/cascadia"
+	"github.com/PuerkitoBio/goquery"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/href"
 	"github.com/caddywebmcp/caddy-webmcp/internal/page/dom"
+	"github.com/caddywebmcp/caddy-webmcp/internal/theme"
 )
 
 // Options is what is known of a document from outside its body.
 type Options struct {
-	// Content and Ignore override detection. Either may be empty.
-	Content, Ignore cascadia.SelectorGroup
+	// Content and Ignore override detection. Either may be nil.
+	Content, Ignore goquery.Matcher
+	Theme           theme.Match
 	// Title is the text of <title>. SiteTitle may be empty.
 	Title, SiteTitle string
 	Route            string
@@ -41,10 +43,8 @@ type Controls struct{ Password, Search bool }
 // Extract returns the content of doc, which it changes.
 func Extract(doc *html.Node, options Options) Content {
 	t := &tidier{Options: options, classes: map[string]*class{}}
-	if len(options.Ignore) > 0 {
-		for _, n := range outermost(doc, options.Ignore.Match) {
-			remove(n)
-		}
+	if options.Ignore != nil {
+		goquery.NewDocumentFromNode(doc).FindMatcher(options.Ignore).Remove()
 	}
 	root, how := t.findRoot(doc)
 	t.inContent = how.certain
@@ -58,13 +58,13 @@ func Extract(doc *html.Node, options Options) Content {
 			content.Root, content.Reason = inner, "it holds the title and the text of "+describe(root)+": "+how.reason
 		}
 		if how.certain {
-			trimLead(content.Root, title, isTrail)
+			trimBefore(content.Root, title, isBreadcrumbs)
 		} else {
-			trimLead(content.Root, title, isBanner)
+			trimBefore(content.Root, title, isBanner)
 		}
 		content.Weight = weigh(content.Root)
 	} else if start := dom.Find(root, isSubstance); !how.certain && start != nil && !weight.mostlyLinks() {
-		trimLead(root, start, isMenu)
+		trimBefore(root, start, isMenu)
 		content.Weight = weigh(root)
 	}
 	content.Element = describe(content.Root)

@@ -29,7 +29,7 @@ func (f *footnotes) noteLink(a *html.Node, fragment, label string) {
 }
 
 // noteFootnote reports whether n is the text of a footnote. Markdown has no place for one in a table.
-func (t *tidier) noteFootnote(n *html.Node, f traits) bool {
+func (t *tidier) noteFootnote(n *html.Node, f features) bool {
 	if f.id == "" || t.cells > 0 {
 		return f.hints&footnoteHint != 0
 	}

@@ -68,7 +68,7 @@ var vocabulary = index(map[hint]string{
 	footnoteHint:  "footnote footnotes endnotes",
 	signatureHint: "sig signature",
 	apartHint:     "description subtitle badge",
-	sectionHint:   "section sect1 sect2 sect3 chapter",
+	sectionHint:   "section sect chapter",
 	addedHint:     "ins add added inserted",
 	removedHint:   "del remove removed deleted",
 })
@@ -96,7 +96,6 @@ type class struct {
 	kind string
 	// kindYields is set while only "hint" names the kind, as some themes call every callout that.
 	kindYields bool
-	rules      []rule
 }
 
 var noClass = &class{}
@@ -112,7 +111,6 @@ func (t *tidier) class(names string) *class {
 		c = &class{}
 		for name := range strings.FieldsSeq(names) {
 			c.read(name)
-			c.rules = append(c.rules, rulesByClass[name]...)
 		}
 		c.readTint(names)
 		t.classes[names] = c
@@ -135,14 +133,8 @@ func (c *class) read(name string) {
 		c.hints |= calloutHint
 	}
 	previous := ""
-	for start, i := 0, 1; i <= len(name); i++ {
-		if i < len(name) && !isSeparator(name[i]) && (!isUpper(name[i]) || isUpper(name[i-1])) {
-			continue
-		}
-		word := strings.ToLower(strings.TrimLeft(name[start:i], "-_"))
-		switch start = i; word {
-		case "":
-			continue
+	for word := range dom.NameWords(name) {
+		switch word {
 		case "has", "with", "no", "not", "without": // what follows is not what the element is
 			return
 		}
@@ -174,9 +166,6 @@ func (c *class) readTint(names string) {
 		}
 	}
 }
-
-func isSeparator(c byte) bool { return c == '-' || c == '_' }
-func isUpper(c byte) bool     { return 'A' <= c && c <= 'Z' }
 
 // idHints returns what an id suggests.
 func idHints(id string) hint {

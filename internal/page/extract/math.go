@@ -11,7 +11,7 @@ import (
 )
 
 // rewriteMath reports whether n is a formula, and if so replaces it with its TeX.
-func rewriteMath(n *html.Node, f traits) bool {
+func rewriteMath(n *html.Node, f features) bool {
 	var tex string
 	var display bool
 	switch {

@@ -1,13 +1,14 @@
 package extract
 
 import (
+	"github.com/PuerkitoBio/goquery"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/page/dom"
 )
 
-// A choice is the ground on which the root was chosen.
+// A choice says why the root was chosen.
 type choice struct {
 	reason string
 	// certain is set if the page or the config says that this is the content, and final if it may not be narrowed.
@@ -16,9 +17,12 @@ type choice struct {
 
 func (t *tidier) findRoot(doc *html.Node) (*html.Node, choice) {
 	unmatched := ""
-	if len(t.Content) > 0 {
-		if found := outermost(doc, t.Content.Match); len(found) > 0 {
-			return gather(found), choice{"it matches the content selector", true, true}
+	if t.Content != nil {
+		found := goquery.NewDocumentFromNode(doc).FindMatcher(t.Content).FilterFunction(func(_ int, s *goquery.Selection) bool {
+			return s.Parent().ClosestMatcher(t.Content).Length() == 0
+		})
+		if found.Length() > 0 {
+			return gather(found.Nodes), choice{"it matches the content selector", true, true}
 		}
 		unmatched = " (nothing matches the content selector)"
 	}
@@ -108,8 +112,8 @@ func (t *tidier) isArticlePart(n *html.Node) bool {
 	return t.isNamedContent(n) && dom.FirstShown(n) != nil
 }
 
-// isTrail recognises breadcrumbs, which are all that is dropped from before the title within a landmark.
-func isTrail(w Weight) bool { return isMenu(w) && w.Media == 0 }
+// isBreadcrumbs recognises the only thing that is dropped from before the title within a landmark.
+func isBreadcrumbs(w Weight) bool { return isMenu(w) && w.Media == 0 }
 
 // isBanner recognises whatever does not read like content.
 func isBanner(w Weight) bool { return w.Fences == 0 && (w.Prose < 2*phrase || w.mostlyLinks()) }
@@ -121,8 +125,8 @@ func isSubstance(n *html.Node) bool {
 	return dom.Rank(n) > 0 || n.DataAtom == dom.Fence || n.Type == html.TextNode && len(dom.Trim(n.Data)) >= phrase
 }
 
-// trimLead removes the chrome that precedes the start of the content.
-func trimLead(root, start *html.Node, isChrome func(Weight) bool) {
+// trimBefore removes the chrome that precedes the start of the content.
+func trimBefore(root, start *html.Node, isChrome func(Weight) bool) {
 	for n := start; n != root; n = n.Parent {
 		var lead Weight
 		for s := n.PrevSibling; s != nil; s = s.PrevSibling {

@@ -10,7 +10,7 @@ import (
 )
 
 // rewriteTable leaves a table of data as it is. One that numbers the lines of code, or only lays things out, is undone.
-func (t *tidier) rewriteTable(table *html.Node, f traits) {
+func (t *tidier) rewriteTable(table *html.Node, f features) {
 	rows := dom.Rows(table)
 	if len(rows) == 0 {
 		unwrapTable(table, rows)

@@ -10,7 +10,7 @@ import (
 )
 
 // labelTabs reports whether bar is a row of tabs, and if so moves each tab's label to the start of its panel.
-func labelTabs(bar *html.Node, f traits) bool {
+func labelTabs(bar *html.Node, f features) bool {
 	declared := f.aria == "tablist" || bar.DataAtom == atom.Div && beginsWithTab(bar)
 	if !declared && f.hints&tabsHint == 0 {
 		return false

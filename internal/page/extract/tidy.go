@@ -8,6 +8,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/page/dom"
+	"github.com/caddywebmcp/caddy-webmcp/internal/theme"
 )
 
 // A tidier walks the content once. On the way down it drops and rewrites what an element's own markup gives away;
@@ -25,29 +26,25 @@ type tidier struct {
 	code      codeWriter
 }
 
-// traits is what an element's attributes say.
-type traits struct {
+// features is what an element's attributes and the page's theme say of it.
+type features struct {
 	hints hint
-	role  role
+	role  theme.Role
 	// kind is that of a callout, should the element be one.
 	kind     string
 	id, aria string
 	hidden   bool
 }
 
-func (t *tidier) traitsOf(n *html.Node) (f traits) {
+func (t *tidier) featuresOf(n *html.Node) (f features) {
+	f.role = t.Theme.Roles[n]
 	for i := range n.Attr {
 		switch value := n.Attr[i].Val; n.Attr[i].Key {
 		case "class":
 			c := t.class(value)
 			f.hints, f.kind = f.hints|c.hints, cmp.Or(f.kind, c.kind)
-			if f.role == noRole {
-				f.role = roleOf(n, c.rules)
-			}
 		case "id":
-			if f.id = value; f.role == noRole {
-				f.role = roleOf(n, rulesByID[value])
-			}
+			f.id = value
 		case "role":
 			f.aria = value
 		case "hidden":
@@ -57,7 +54,7 @@ func (t *tidier) traitsOf(n *html.Node) (f traits) {
 			f.hidden = f.hidden || value == "true" && n.DataAtom != atom.P && dom.Rank(n) == 0
 		case "data-as":
 			if value == "p" {
-				f.role = ownLine
+				f.role = max(f.role, theme.OwnLine)
 			}
 		case "style":
 			// An invisible heading is a mere anchor; an invisible block may be waiting to fade in.
@@ -69,7 +66,7 @@ func (t *tidier) traitsOf(n *html.Node) (f traits) {
 				f.hints, f.kind = f.hints|calloutHint, t.class(colourNames.Replace(colour)).kind
 			}
 		case "data-markdown-ignore":
-			f.role = noise
+			f.role = theme.Clutter
 		case "data-pagefind-ignore":
 			f.hints |= menuHint
 		}
@@ -105,8 +102,8 @@ func (t *tidier) children(n *html.Node) (w Weight) {
 
 // element tidies n. If n is to be kept, it adds n's weight to total.
 func (t *tidier) element(n *html.Node, total *Weight) (keep bool) {
-	f := t.traitsOf(n)
-	if f.role == noise {
+	f := t.featuresOf(n)
+	if f.role == theme.Clutter || f.role == theme.Breadcrumbs {
 		if before := n.PrevSibling; before != nil && before.Type == html.TextNode && dom.Trim(before.Data) == "·" {
 			before.Data = " "
 		}
@@ -146,7 +143,7 @@ func (t *tidier) element(n *html.Node, total *Weight) (keep bool) {
 }
 
 // enter rewrites n before its children are tidied, and reports whether it is to be kept.
-func (t *tidier) enter(n *html.Node, f traits) bool {
+func (t *tidier) enter(n *html.Node, f features) bool {
 	switch n.DataAtom {
 	case atom.Script, atom.Style, atom.Noscript, atom.Template, atom.Select, atom.Dialog, atom.Link, atom.Meta, atom.Title,
 		atom.Head, atom.Rp, atom.Rt, atom.Datalist, atom.Noframes, atom.Noembed:
@@ -176,30 +173,30 @@ func (t *tidier) enter(n *html.Node, f traits) bool {
 }
 
 // leave rewrites n once its children are tidy.
-func (t *tidier) leave(n *html.Node, f traits, w *Weight) {
+func (t *tidier) leave(n *html.Node, f features, w *Weight) {
 	switch f.role {
-	case pageTitle:
+	case theme.Title:
 		n.DataAtom = atom.H1
-	case caption:
+	case theme.Captioned:
 		for c := range dom.Elements(n) {
 			if dom.Rank(c) > 0 {
 				makeLabel(c)
 			}
 		}
-	case grid:
+	case theme.Grid:
 		t.rewriteGrid(n)
-	case ownLine:
+	case theme.OwnLine:
 		n.DataAtom = atom.Div
-	case qualifier:
+	case theme.Qualifier:
 		n.InsertBefore(text(" : "), n.FirstChild)
-	case layout:
+	case theme.Layout:
 		n.DataAtom = atom.Div
 		for item := range dom.Elements(n) {
 			if item.DataAtom == atom.Li {
 				item.DataAtom = atom.Div
 			}
 		}
-	case badge:
+	case theme.Badge:
 		n.Parent.InsertBefore(text(" "), n)
 		n.Parent.InsertBefore(text(" "), n.NextSibling)
 	}
@@ -214,7 +211,7 @@ func (t *tidier) leave(n *html.Node, f traits, w *Weight) {
 	}
 	switch {
 	case t.noteFootnote(n, f):
-	case f.role == signature, isSignature(n, f, *w):
+	case f.role == theme.Signature, isSignature(n, f, *w):
 		rewriteSignature(n)
 	case isCallout(n, f, *w):
 		t.rewriteCallout(n, f)
@@ -232,7 +229,7 @@ func makeLabel(n *html.Node) {
 	wrapChildren(n, atom.Strong)
 }
 
-func isSignature(n *html.Node, f traits, w Weight) bool {
+func isSignature(n *html.Node, f features, w Weight) bool {
 	return f.hints&signatureHint != 0 && (n.DataAtom == atom.Dt || n.DataAtom == atom.Div) &&
 		w.Headings+w.Fences == 0 && w.Text > 0 && w.Text < 2000 && dom.Find(n, dom.IsBlock) == nil
 }

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/caddywebmcp/caddy-webmcp/internal/nav"
 	"github.com/caddywebmcp/caddy-webmcp/internal/page/dom"
 	"github.com/caddywebmcp/caddy-webmcp/internal/route"
 )
@@ -22,8 +23,6 @@ type names struct {
 	bracketed bool
 }
 
-var titleSeparators = []string{" | ", " — ", " – ", " - ", " · ", " • ", " :: ", " » ", " « ", "｜"}
-
 func splitTitle(title, site string) names {
 	named := func(page, site string) names { return names{page: page, pageKey: key(page), siteKey: key(site)} }
 	// One word in brackets is more likely a remark, as in "Hooks (deprecated)".
@@ -35,7 +34,7 @@ func splitTitle(title, site string) names {
 		return n
 	}
 	if site != "" {
-		for _, separator := range append(titleSeparators, ": ") {
+		for _, separator := range append(nav.TitleSeparators, ": ") {
 			// The suffix may go on past the site's name, with a version or the word "documentation".
 			if i := strings.LastIndex(title, separator+site); i > 0 {
 				return named(title[:i], title[i:])
@@ -45,7 +44,7 @@ func splitTitle(title, site string) names {
 			}
 		}
 	}
-	for _, separator := range titleSeparators {
+	for _, separator := range nav.TitleSeparators {
 		// A hyphen also joins the parts of one name, as in "ls - list files". Only a known site's name is cut at one.
 		if i := strings.LastIndex(title, separator); i > 0 && (separator != " - " || site == "") {
 			return named(title[:i], title[i:])

@@ -10,8 +10,8 @@ import (
 	"github.com/caddywebmcp/caddy-webmcp/internal/page/extract"
 )
 
-// An outline collects sections while the plain text that they point into is still growing.
-type outline struct {
+// A sectionBuilder collects sections while the plain text that they point into is still growing.
+type sectionBuilder struct {
 	sections []draft
 	// shift is added to a heading's rank to give its depth.
 	shift int
@@ -24,7 +24,7 @@ type draft struct {
 	labels [][2]int
 }
 
-// depthShift returns what brings the highest headings to depth 2 on a page that does not go by one h1.
+// depthShift returns what brings the highest headings to depth 2 on a page that has no single h1 as its title.
 func depthShift(content extract.Content) int {
 	if dom.Rank(content.Title) == 1 && content.Title.Parent != nil && content.Titles == 1 {
 		return 0
@@ -38,29 +38,29 @@ func depthShift(content extract.Content) int {
 	return 2 - highest
 }
 
-func (o *outline) addSection(heading Heading, start, text int) {
-	o.sections = append(o.sections, draft{Section: Section{Heading: heading, Start: start}, text: text})
+func (b *sectionBuilder) addSection(heading Heading, start, text int) {
+	b.sections = append(b.sections, draft{Section: Section{Heading: heading, Start: start}, text: text})
 }
 
-func (o *outline) addReference(target href.Target, start, end int) {
-	s := &o.sections[len(o.sections)-1]
+func (b *sectionBuilder) addReference(target href.Target, start, end int) {
+	s := &b.sections[len(b.sections)-1]
 	s.References = append(s.References, Reference{Route: target.Route, Fragment: target.Fragment})
 	s.labels = append(s.labels, [2]int{start, end})
 }
 
 // addTerm notes a term that begins at an offset in the plain text.
-func (o *outline) addTerm(id, text string, start int) {
-	s := &o.sections[len(o.sections)-1]
+func (b *sectionBuilder) addTerm(id, text string, start int) {
+	s := &b.sections[len(b.sections)-1]
 	s.Terms = append(s.Terms, Term{ID: id, Text: text, Start: start - s.text})
 }
 
 // finish returns the sections, each with its text and an id of its own.
-func (o *outline) finish(plain string) []Section {
-	sections := make([]Section, len(o.sections))
-	for i, d := range o.sections {
+func (b *sectionBuilder) finish(plain string) []Section {
+	sections := make([]Section, len(b.sections))
+	for i, d := range b.sections {
 		end := len(plain)
 		if i+1 < len(sections) {
-			end = o.sections[i+1].text
+			end = b.sections[i+1].text
 		}
 		d.Text = strings.TrimSuffix(plain[d.text:end], "\n")
 		for j, label := range d.labels {

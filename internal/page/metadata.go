@@ -9,22 +9,24 @@ import (
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/href"
 	"github.com/caddywebmcp/caddy-webmcp/internal/page/dom"
+	"github.com/caddywebmcp/caddy-webmcp/internal/theme"
 )
 
-// findings is what a document says outside its content.
-type findings struct {
+// metadata is what a document says outside its content.
+type metadata struct {
 	title, lang string
-	// meta holds the first content of each meta tag, by its lower-case name, property or http-equiv.
-	meta    map[string]string
+	theme       theme.Match
+	// tags holds the first content of each meta tag, by its lower-case name, property or http-equiv.
+	tags    map[string]string
 	noIndex bool
 	links   []string
 	// scripts holds the inline scripts that are short enough to be all that a page does.
 	scripts []string
 }
 
-// survey reads the whole document, before extraction changes it.
-func survey(doc *html.Node, resolver *href.Resolver) (findings, error) {
-	found := findings{meta: map[string]string{}}
+// readMetadata reads the whole document, before extraction changes it.
+func readMetadata(doc *html.Node, resolver *href.Resolver) (metadata, error) {
+	meta := metadata{tags: map[string]string{}}
 	seen, size := map[string]bool{}, 0
 	follow := func(address string) {
 		if address, _, _ = strings.Cut(address, "#"); address == "" {
@@ -32,12 +34,12 @@ func survey(doc *html.Node, resolver *href.Resolver) (findings, error) {
 		}
 		if path := resolver.Resolve(address).Route; path != "" && !seen[path] {
 			size += len(path)
-			seen[path], found.links = true, append(found.links, path)
+			seen[path], meta.links = true, append(meta.links, path)
 		}
 	}
 	for n := doc; n != nil; n = dom.Next(n, doc) {
 		if size > MaxSize {
-			return found, ErrTooLarge
+			return meta, ErrTooLarge
 		}
 		switch n.DataAtom {
 		case atom.A, atom.Area:
@@ -52,27 +54,27 @@ func survey(doc *html.Node, resolver *href.Resolver) (findings, error) {
 		case atom.Frame, atom.Iframe:
 			follow(dom.Attr(n, "src"))
 		case atom.Html, atom.Body:
-			found.lang = cmp.Or(found.lang, dom.Attr(n, "lang"), dom.Attr(n, "xml:lang"))
+			meta.lang = cmp.Or(meta.lang, dom.Attr(n, "lang"), dom.Attr(n, "xml:lang"))
 		case atom.Title:
-			if found.title == "" && n.Namespace == "" {
-				found.title = dom.Text(n)
+			if meta.title == "" && n.Namespace == "" {
+				meta.title = dom.Text(n)
 			}
 		case atom.Meta:
-			found.addMeta(n)
+			meta.addMeta(n)
 		case atom.Script:
 			if code := n.FirstChild; code != nil && len(code.Data) < 1000 {
-				found.scripts = append(found.scripts, code.Data)
+				meta.scripts = append(meta.scripts, code.Data)
 			}
 		}
 	}
-	return found, nil
+	return meta, nil
 }
 
-func (f *findings) addMeta(n *html.Node) {
+func (m *metadata) addMeta(n *html.Node) {
 	name := strings.ToLower(cmp.Or(dom.Attr(n, "name"), dom.Attr(n, "property"), dom.Attr(n, "http-equiv")))
 	content := dom.Line(dom.Attr(n, "content"))
-	f.meta[name] = cmp.Or(f.meta[name], content)
+	m.tags[name] = cmp.Or(m.tags[name], content)
 	if rules := strings.ReplaceAll(content, ",", " "); name == "robots" {
-		f.noIndex = f.noIndex || dom.HasWord(rules, "noindex") || dom.HasWord(rules, "none")
+		m.noIndex = m.noIndex || dom.HasWord(rules, "noindex") || dom.HasWord(rules, "none")
 	}
 }
