@@ -45,18 +45,18 @@ func TestToolsOverHTTP(t *testing.T) {
 		s.call("list_pages", `{"lang": "fr"}`).expect(t, 400, "en")
 	})
 
-	t.Run("get_page takes any spelling", func(t *testing.T) {
-		for _, spelling := range []string{
+	t.Run("get_page takes any URL variant", func(t *testing.T) {
+		for _, variant := range []string{
 			"/guide/install", "/guide/install.html", "/guide/install.md", "/guide/install/", "guide/install", "/guide/%69nstall.html?x=1#linux",
 			s.URL + "/guide/install.html",
 		} {
-			page := decode[tools.PageText](t, s.call("get_page", fmt.Sprintf(`{"routePath": %q}`, spelling)))
+			page := decode[tools.PageText](t, s.call("get_page", fmt.Sprintf(`{"routePath": %q}`, variant)))
 			if page.RoutePath != "/guide/install.html" || !strings.Contains(page.Markdown, "[the wick]("+s.URL+"/guide/usage.html#wick)") {
-				t.Errorf("%s gave %+v", spelling, page)
+				t.Errorf("%s gave %+v", variant, page)
 			}
 		}
-		for _, spelling := range []string{"/guide", "/guide/", "/guide/index", "/guide/index.html", "/guide/index.md"} {
-			s.call("get_page", fmt.Sprintf(`{"routePath": %q}`, spelling)).expect(t, 200, `"routePath":"/guide/"`)
+		for _, variant := range []string{"/guide", "/guide/", "/guide/index", "/guide/index.html", "/guide/index.md"} {
+			s.call("get_page", fmt.Sprintf(`{"routePath": %q}`, variant)).expect(t, 200, `"routePath":"/guide/"`)
 		}
 	})
 

@@ -39,7 +39,7 @@ func TestTwins(t *testing.T) {
 	}`, "root", root)
 	s.waitReady()
 
-	t.Run("every spelling", func(t *testing.T) {
+	t.Run("every URL variant", func(t *testing.T) {
 		for path, text := range map[string]string{
 			"/guide/install.md": "tar xf", "/guide/install.html.md": "tar xf", "/index.md": "lights up", "/old.md": "three letters", "/old.htm.md": "three letters",
 			"/guide/index.md": "from nothing", "/guide/index.html.md": "from nothing", "/guide.md": "from nothing",
@@ -184,12 +184,12 @@ func TestPagesUnderMarkdownNames(t *testing.T) {
 	s.call("get_page", `{"routePath": "/setup.md"}`).expect(t, 200, "# Setup")
 }
 
-func TestARuleForOneSpellingCoversTheOthers(t *testing.T) {
+func TestARuleForOneURLVariantCoversTheOthers(t *testing.T) {
 	t.Parallel()
 	files := manual()
 	files["secret.html"] = htmlPage("Zebra", "<p>Linked from nowhere.</p>")
 	u := startFiles(t, files)
-	u.set("secret", files["secret.html"]) // the upstream serves both spellings
+	u.set("secret", files["secret.html"]) // the upstream serves both URL variants
 	for _, guarded := range []string{"/secret", "/secret.html"} {
 		s := startCaddy(t, "http://localhost:{port} {\nwebmcp\nbasic_auth "+guarded+" {\n{alice}\n}\nreverse_proxy {upstream}\n}",
 			"alice", aliceAccount, "upstream", u.Address)
@@ -217,7 +217,7 @@ func TestAHostThatRefusesWhatItLacks(t *testing.T) {
 	s.get("/llms.txt").expect(t, 200, "Usage")
 }
 
-func TestAPageAtTwoSpellingsIsReadWhereItIsLinked(t *testing.T) {
+func TestAPageAtTwoURLsIsReadWhereItIsLinked(t *testing.T) {
 	t.Parallel()
 	root := writeFiles(t, map[string]string{
 		"index.html":         htmlPage("Lantern", links("guide/")),

@@ -115,7 +115,7 @@ type exchange struct {
 func (g *Gateway) Serve(w http.ResponseWriter, r *http.Request, sent *url.URL, next Next) error {
 	rest, inScope := g.scope.Cut(sent.Path)
 	// The twin of the base may be written /docs.md.
-	if !inScope && !g.scope.Contains(strings.TrimSuffix(sent.Path, ".md")) || !ValidHost(r.Host) {
+	if !inScope && !g.scope.IsBareBase(strings.TrimSuffix(sent.Path, ".md")) || !ValidHost(r.Host) {
 		return next(w, r)
 	}
 	x := exchange{Gateway: g, w: w, r: r, next: next, url: sent, host: strings.ToLower((&url.URL{Host: r.Host}).Hostname())}

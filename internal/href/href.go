@@ -15,9 +15,9 @@ import (
 type Target struct {
 	// Route is set if the link names a valid route on the page's host name or on the host of its canonical URL.
 	Route string
-	// Query is as written and Fragment is decoded. Neither has its leading mark.
+	// Query is as written and Fragment is decoded. Neither has its leading "?" or "#".
 	Query, Fragment string
-	// URL is the absolute URL, unless the link has a Route on the page's very origin.
+	// URL is the absolute URL, unless the link has a Route on the page's own origin.
 	URL string
 }
 
@@ -97,11 +97,11 @@ func isPlainPath(path string) bool {
 	return true
 }
 
-// asBrowsers mends what browsers forgive and url.Parse does not.
-var asBrowsers = strings.NewReplacer("\t", "", "\r", "", "\n", "")
+// stripBreaks removes tabs and line breaks, which browsers ignore in a URL and url.Parse refuses.
+var stripBreaks = strings.NewReplacer("\t", "", "\r", "", "\n", "")
 
 func (r *Resolver) parse(href string) Target {
-	href = asBrowsers.Replace(href)
+	href = stripBreaks.Replace(href)
 	address, fragment, _ := strings.Cut(href, "#")
 	path, query, hasQuery := strings.Cut(address, "?")
 	path = strings.ReplaceAll(path, `\`, "/")

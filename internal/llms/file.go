@@ -49,7 +49,7 @@ func (e entry) line(base, origin string) string {
 	if e.page == nil {
 		path = e.file.dir + "llms.txt"
 	} else {
-		text, path = cmp.Or(escape(e.page.Title, maxTitle), escape(e.page.Route, maxTitle)), twinLink(base, e.page.Route)
+		text, path = cmp.Or(escape(e.page.Title, maxTitle), escape(e.page.Route, maxTitle)), route.Scope{Base: base}.TwinLink(e.page.Route)
 		if e.page.Kind == page.Shell {
 			note = "This page has no text until its scripts run."
 		} else if e.page.Description != e.page.Title {
@@ -60,14 +60,6 @@ func (e entry) line(base, origin string) string {
 		note = ": " + note
 	}
 	return "- [" + text + "](" + linkURL(origin, path) + ")" + note + "\n"
-}
-
-// twinLink writes a twin's path as llmstxt.org does, "/a.html.md" rather than "/a.md": readers take ".md" off to get the page.
-func twinLink(base, path string) string {
-	if strings.HasSuffix(path, "/") || path+"/" == base {
-		return route.Scope{Base: base}.Twin(path)
-	}
-	return path + ".md"
 }
 
 func (f *file) head(partial bool) string {

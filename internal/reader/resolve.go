@@ -69,7 +69,7 @@ func (s Visitor) isStored(v Visit) bool {
 	return stored != nil && (v.Response.Status == http.StatusNotModified || stored.BodyHash == s.bodyHash(v.Route, v.Response))
 }
 
-// Page finds the page that path stands for, however it is spelled, and follows its redirects.
+// Page finds the page that path stands for, in any URL variant, and follows its redirects.
 // It returns the first visit and the last.
 func (s Visitor) Page(ctx context.Context, path string) (first, last Visit) {
 	probe := s.Probe(ctx)
@@ -125,13 +125,13 @@ func (s Visitor) visitReal(ctx context.Context, path string, probe func() Visit)
 }
 
 func (s Visitor) find(ctx context.Context, path string, probe func() Visit) Visit {
-	spellings := route.Spellings(path)
-	if len(spellings) == 0 {
+	variants := route.Variants(path)
+	if len(variants) == 0 {
 		return Visit{Route: path}.ends(Missing, errHidden)
 	}
-	samePage := func(spelling string) bool { return route.Twin(spelling) == route.Twin(spellings[0]) }
+	samePage := func(variant string) bool { return route.Twin(variant) == route.Twin(variants[0]) }
 	// A page that the crawler knows takes one request.
-	for _, stored := range append(slices.DeleteFunc(slices.Clone(spellings), func(p string) bool { return !samePage(p) }), route.RareSpellings(path)...) {
+	for _, stored := range append(slices.DeleteFunc(slices.Clone(variants), func(p string) bool { return !samePage(p) }), route.RareVariants(path)...) {
 		if entry := s.stored(stored); entry != nil && entry.FileType == "" {
 			if v := s.visitReal(ctx, stored, probe); v.Outcome != Missing && v.Outcome != Moved {
 				return v
@@ -144,19 +144,19 @@ func (s Visitor) find(ctx context.Context, path string, probe func() Visit) Visi
 		return v.Outcome == Refused && (!errors.Is(v.Reason, fetch.StatusError(http.StatusForbidden)) || probe().Outcome != Refused)
 	}
 	var best Visit
-	for i, spelling := range spellings {
-		switch v := s.visitReal(ctx, spelling, probe); {
+	for i, variant := range variants {
+		switch v := s.visitReal(ctx, variant, probe); {
 		case v.Outcome == Found:
 			// A rule for /secret is meant for /secret.html too, even if the upstream forgot that URL variant.
-			for _, other := range spellings[i+1:] {
-				if samePage(other) && samePage(spelling) {
+			for _, other := range variants[i+1:] {
+				if samePage(other) && samePage(variant) {
 					if v := s.Check(ctx, other); !errors.Is(v.Reason, ErrLeaves) && isRealRefusal(v) {
 						return v
 					}
 				}
 			}
 			return s.asLinked(ctx, v, probe)
-		case v.Outcome == Moved && slices.Contains(spellings[i+1:], v.Target):
+		case v.Outcome == Moved && slices.Contains(variants[i+1:], v.Target):
 			best = v
 		case v.Outcome == Missing || v.Outcome == Refused && !isRealRefusal(v):
 			if i == 0 {
@@ -172,9 +172,9 @@ func (s Visitor) find(ctx context.Context, path string, probe func() Visit) Visi
 // asLinked returns the same page at the URL variant that the crawler knows, if there is one. A server may answer at both /a
 // and /a/, but the page's relative links hold only where the site links to it.
 func (s Visitor) asLinked(ctx context.Context, v Visit, probe func() Visit) Visit {
-	for _, spelling := range route.Spellings(route.Key(v.Route)) {
-		if stored := s.stored(spelling); stored != nil && stored.Fingerprint == v.Entry.Fingerprint && s.stored(v.Route) == nil {
-			if linked := s.visitReal(ctx, spelling, probe); linked.Outcome == Found {
+	for _, variant := range route.Variants(route.Key(v.Route)) {
+		if stored := s.stored(variant); stored != nil && stored.Fingerprint == v.Entry.Fingerprint && s.stored(v.Route) == nil {
+			if linked := s.visitReal(ctx, variant, probe); linked.Outcome == Found {
 				return linked
 			}
 		}

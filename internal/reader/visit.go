@@ -123,7 +123,7 @@ func (s Visitor) check(ctx context.Context, path string, stored *store.Entry) Vi
 
 // isBareHome reports whether the upstream has its home page at the base without the slash, which /docs/* does not match.
 func (s Visitor) isBareHome(ctx context.Context, path string) bool {
-	if path+"/" != s.Scope.Base {
+	if !s.Scope.IsBareBase(path) {
 		return false
 	}
 	base := s.Check(ctx, s.Scope.Base)
@@ -171,7 +171,7 @@ func (s Visitor) redirect(v Visit, location string) Visit {
 	}
 	v.Foreign = target.Host != "" && !strings.EqualFold(target.Hostname(), s.Origin.Hostname())
 	switch {
-	case valid && route.Key(path) == route.Key(v.Route) && path != v.Route: // another spelling
+	case valid && route.Key(path) == route.Key(v.Route) && path != v.Route: // another URL variant
 	case returnParam.MatchString(target.RawQuery), topSignIn.MatchString(target.Path),
 		target.RawQuery != "" && signInPath.MatchString(target.Path):
 		return v.ends(Refused, ErrSignIn)

@@ -1,4 +1,4 @@
-// Package route knows page paths: their spellings and their Markdown twins.
+// Package route knows page paths: their URL variants and their Markdown twins.
 //
 // A route is the percent-decoded path at which a site serves a page. It has no query and no fragment.
 package route
@@ -41,8 +41,8 @@ func Of(u *url.URL) (string, bool) {
 	if u.Path == "" && u.Host != "" {
 		return "/", true
 	}
-	hidesSlash := strings.Contains(u.RawPath, "%2f") || strings.Contains(u.RawPath, "%2F")
-	return u.Path, !hidesSlash && Valid(u.Path)
+	hasEncodedSlash := strings.Contains(u.RawPath, "%2f") || strings.Contains(u.RawPath, "%2F")
+	return u.Path, !hasEncodedSlash && Valid(u.Path)
 }
 
 // Escape returns path as it is written in a URL or a header.
@@ -58,7 +58,7 @@ func Link(path, fragment string) string {
 	return delimiters.Replace(path) + "#" + strings.ReplaceAll(fragment, "%", "%25")
 }
 
-// Key is what all spellings of a page share: /a, /a/, /a.html, /a.md and /a/index.html all give /a.
+// Key is what all URL variants of a page share: /a, /a/, /a.html, /a.md and /a/index.html all give /a.
 // Two pages can share a key (/a.html beside /a/index.html); [Twin] tells them apart.
 func Key(path string) string {
 	key := strings.TrimSuffix(trimHTML(strings.TrimSuffix(path, ".md")), "/index")
@@ -76,8 +76,8 @@ func Twin(path string) string {
 	return strings.TrimSuffix(path, ".html") + ".md"
 }
 
-// Spellings lists the routes that a twin's path or a loosely written route may stand for, likeliest first.
-func Spellings(path string) []string {
+// Variants lists the routes that a twin's path or a loosely written route may stand for, likeliest first.
+func Variants(path string) []string {
 	page, isTwin := strings.CutSuffix(path, ".md")
 	stem := trimHTML(page)
 	var candidates []string
@@ -93,18 +93,18 @@ func Spellings(path string) []string {
 		stem = strings.TrimSuffix(stem, "/")
 		candidates = append(candidates, stem, stem+".html", stem+"/")
 	}
-	var spellings []string
+	var variants []string
 	for _, candidate := range candidates {
 		// Taking an ending off can leave a dot segment: /a/...md is no way to /a/..
-		if Valid(candidate) && !slices.Contains(spellings, candidate) {
-			spellings = append(spellings, candidate)
+		if Valid(candidate) && !slices.Contains(variants, candidate) {
+			variants = append(variants, candidate)
 		}
 	}
-	return spellings
+	return variants
 }
 
-// RareSpellings lists further routes that path may stand for. They are worth a look-up, but not a request.
-func RareSpellings(path string) []string {
+// RareVariants lists further routes that path may stand for. They are worth a look-up, but not a request.
+func RareVariants(path string) []string {
 	stem := strings.TrimSuffix(path, ".md")
 	return []string{path, stem, stem + ".htm", stem + ".xhtml"}
 }

@@ -8,7 +8,7 @@ import (
 	"testing"
 )
 
-func TestSpellings(t *testing.T) {
+func TestVariants(t *testing.T) {
 	for path, want := range map[string][]string{
 		"/a.md":            {"/a", "/a.html", "/a/"},
 		"/a.html.md":       {"/a.html", "/a", "/a/"},
@@ -21,8 +21,8 @@ func TestSpellings(t *testing.T) {
 		"/a.htm.md":        {"/a.htm", "/a", "/a.html", "/a/"},
 		"/ch01.zh-cn.md":   {"/ch01.zh-cn", "/ch01.zh-cn.html", "/ch01.zh-cn/"},
 	} {
-		if got := Spellings(path); !slices.Equal(got, want) {
-			t.Errorf("Spellings(%q) = %q, want %q", path, got, want)
+		if got := Variants(path); !slices.Equal(got, want) {
+			t.Errorf("Variants(%q) = %q, want %q", path, got, want)
 		}
 	}
 }
@@ -57,7 +57,7 @@ func TestMatch(t *testing.T) {
 	}
 }
 
-func TestExcludesEverySpelling(t *testing.T) {
+func TestExcludesEveryVariant(t *testing.T) {
 	scope := Scope{Base: "/docs/", Exclude: []string{"/docs/secret.html", "/internal/*", "/docs/plans"}}
 	for _, path := range []string{
 		"/docs/secret", "/docs/secret.md", "/docs/SECRET.html", "/docs/secret.html.md", "/docs/secret/", "/docs/secret/index.html",
@@ -74,7 +74,7 @@ func TestExcludesEverySpelling(t *testing.T) {
 	}
 }
 
-// FuzzPaths checks that no spelling of a valid route leaves its folder, and that routes survive being written out.
+// FuzzPaths checks that no URL variant of a valid route leaves its folder, and that routes survive being written out.
 func FuzzPaths(f *testing.F) {
 	for _, seed := range []string{"/docs/a.md", "/docs/..md", "/docs/...md", "/docs/.md", "/docs/a%2fb", "/docs/a%3F%23%25", "/docs/术语表.html.md", "/docs/index"} {
 		f.Add(seed)
@@ -97,9 +97,9 @@ func FuzzPaths(f *testing.F) {
 			t.Errorf("%q cannot stand in a header", Escape(route))
 		}
 		folder := path.Dir(path.Clean(route))
-		for _, spelling := range Spellings(route) {
-			if !Valid(spelling) || !strings.HasPrefix(path.Clean(spelling), folder) {
-				t.Errorf("%q may be read as %q", route, spelling)
+		for _, variant := range Variants(route) {
+			if !Valid(variant) || !strings.HasPrefix(path.Clean(variant), folder) {
+				t.Errorf("%q may be read as %q", route, variant)
 			}
 		}
 	})

@@ -31,10 +31,15 @@ type Scope struct {
 	Exclude []string
 }
 
+// IsBareBase reports whether path is the base without its last slash, where some sites serve their home page.
+func (s Scope) IsBareBase(path string) bool {
+	return path != "" && len(path) == len(s.Base)-1 && strings.EqualFold(path, s.Base[:len(path)])
+}
+
 // Cut returns what follows the base in path. Like Caddy's path matcher, it ignores letter case.
 func (s Scope) Cut(path string) (rest string, ok bool) {
 	if len(path) < len(s.Base) {
-		return "", path != "" && strings.EqualFold(path+"/", s.Base)
+		return "", s.IsBareBase(path)
 	}
 	if !strings.EqualFold(path[:len(s.Base)], s.Base) {
 		return "", false
@@ -48,7 +53,7 @@ func (s Scope) Contains(path string) bool {
 	return ok
 }
 
-// Under returns a path that was written with or without the base, with it.
+// Under puts the base before path, unless path already begins with it.
 func (s Scope) Under(path string) string {
 	if s.Contains(path) || s.Contains(Key(path)) {
 		return path
@@ -58,13 +63,21 @@ func (s Scope) Under(path string) string {
 
 // Twin is like the function [Twin], but keeps the twin of a home page at /docs under /docs/.
 func (s Scope) Twin(path string) string {
-	if len(path) == len(s.Base)-1 {
+	if s.IsBareBase(path) {
 		path += "/"
 	}
 	return Twin(path)
 }
 
-// Excludes reports whether a pattern matches the page, in any spelling and letter case, with or without the base.
+// TwinLink is the twin as llmstxt.org writes it, "/a.html.md" rather than "/a.md": readers take ".md" off to get the page.
+func (s Scope) TwinLink(path string) string {
+	if strings.HasSuffix(path, "/") || s.IsBareBase(path) {
+		return s.Twin(path)
+	}
+	return path + ".md"
+}
+
+// Excludes reports whether a pattern matches the page, in any URL variant and letter case, with or without the base.
 // An operator who hides a page means the page, however its path is written.
 func (s Scope) Excludes(path string) bool {
 	if len(s.Exclude) == 0 {
@@ -72,9 +85,9 @@ func (s Scope) Excludes(path string) bool {
 	}
 	path = strings.ToLower(path)
 	basePrefix := strings.ToLower(strings.TrimSuffix(s.Base, "/"))
-	for _, spelling := range slices.Concat(Spellings(path), Spellings(Key(path)), []string{path}) {
-		relative := strings.TrimPrefix(spelling, basePrefix)
-		if slices.ContainsFunc(s.Exclude, func(p string) bool { return Match(p, spelling) || Match(p, relative) }) {
+	for _, variant := range slices.Concat(Variants(path), Variants(Key(path)), []string{path}) {
+		relative := strings.TrimPrefix(variant, basePrefix)
+		if slices.ContainsFunc(s.Exclude, func(p string) bool { return Match(p, variant) || Match(p, relative) }) {
 			return true
 		}
 	}
