@@ -109,8 +109,8 @@ func newCache(size int64) *cache {
 		}),
 		entries: otter.Must(&otter.Options[entryKey, *entry]{
 			MaximumWeight: share(2),
-			Weigher: func(_ entryKey, r *entry) uint32 {
-				weight := overhead + len(r.variant.host) + len(r.variant.path)
+			Weigher: func(key entryKey, r *entry) uint32 {
+				weight := overhead + key.weight()
 				for name, values := range r.header {
 					weight += 48 + len(name) + weigh(values)
 				}

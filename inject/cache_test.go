@@ -35,7 +35,7 @@ func TestWhatIsCached(t *testing.T) {
 		want              []Outcome
 	}{
 		"an ETag":           {[]string{etag}, nil, []Outcome{Rewritten, ByValidator, ByValidator}},
-		"Vary":              {[]string{etag, "Vary: Accept-Language"}, nil, []Outcome{Rewritten, ByHash, ByValidator}},
+		"Vary":              {[]string{etag, "Vary: User-Agent"}, nil, []Outcome{Rewritten, ByHash, ByValidator}},
 		"an unusual header": {[]string{etag, "X-Debug: 1"}, nil, []Outcome{Rewritten, ByHash, ByValidator}},
 		"no validator":      {nil, nil, []Outcome{Rewritten, ByHash, ByHash}},
 		"only a date":       {[]string{"Last-Modified: " + date}, nil, []Outcome{Rewritten, ByHash, ByHash}},
@@ -65,9 +65,10 @@ func TestAnalyticsCookiesAreIgnored(t *testing.T) {
 func TestNobodyGetsAnothersPage(t *testing.T) {
 	for name, c := range map[string]struct{ response, alice, bob, bobsURL string }{
 		"session":         {"", "Cookie: _ga=1; session=alice", "Cookie: _ga=1; session=bob", "/"},
+		"any header":      {"", "X-Api-Key: alice", "X-Api-Key: bob", "/"},
 		"signed out":      {"", "Cookie: session=alice", "", "/"},
 		"signed in":       {"", "", "Authorization: Bearer bob", "/"},
-		"Vary":            {"Vary: X-User", "X-User: alice", "X-User: bob", "/"},
+		"Vary":            {"Vary: User-Agent", "User-Agent: alice", "User-Agent: bob", "/"},
 		"Vary on Accept":  {"Vary: Accept", "Accept: text/html;alice", "Accept: text/html;bob", "/"},
 		"Vary on cookies": {"Vary: Cookie", "Cookie: _ga=alice", "Cookie: _ga=bob", "/"},
 		"unusual header":  {"X-Debug: 1", "User-Agent: alice", "User-Agent: bob", "/"},
@@ -95,7 +96,7 @@ func TestIdentityAddedByALaterHandlerIsNotShared(t *testing.T) {
 		name, value, _ := strings.Cut(line, ": ")
 		f := newHarness(t, func(w http.ResponseWriter, r *http.Request) {
 			r.Header.Set(name, value)
-			serve(plain, `Etag: "1"`, "Vary: X-User")(w, r)
+			serve(plain, `Etag: "1"`)(w, r)
 		})
 		for range 4 {
 			same(t, line, f.get("/").received.Get("If-None-Match"), "")

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/zeebo/xxh3"
+
+	"github.com/caddywebmcp/caddy-webmcp/internal/header"
 )
 
 // cacheable reports whether the page that is arriving may be cached.
@@ -47,9 +49,9 @@ func (res *response) store(h http.Header, sent []byte) (page *variant, hit bool)
 	if hasETag && stable && page != nil && page.body != nil && !page.nonce && h["Trailer"] == nil &&
 		// The key differs if it was made before Vary was known, or if a later handler changed a header in it.
 		keyOf(req, history.vary) == c.key {
-		header := h.Clone()
-		remove(header, "Date", "Age", "Content-Length")
-		cache.entries.Set(c.key, &entry{validator, header, key, time.Now().Add(entryLifetime)})
+		stored := h.Clone()
+		remove(stored, "Date", "Age", "Content-Length")
+		cache.entries.Set(c.key, &entry{validator, stored, key, time.Now().Add(entryLifetime)})
 	}
 	return page, hit
 }
@@ -85,7 +87,7 @@ func (res *response) sendCached() error {
 func (res *response) send(page *variant, outcome Outcome) error {
 	h := res.w.Header()
 	res.policy.setHeaders(res.in, &res.request, h)
-	if contentType(h) != page.contentType {
+	if header.ContentType(h) != page.contentType {
 		h["Content-Type"] = []string{page.contentType}
 	}
 	if h["Trailer"] == nil && len(res.trailer) == 0 {

@@ -8,6 +8,8 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+
+	"github.com/caddywebmcp/caddy-webmcp/internal/header"
 )
 
 // conditions are the request headers that refer to one version of a body or to offsets in it. For a page, the
@@ -46,7 +48,7 @@ func rewriteConditions(in *Injector, req *request) conditional {
 	c.key = keyOf(req, c.history.vary)
 	if clients, ok := parseETag(ifNoneMatch, in.version); ok {
 		c.validator = clients
-	} else if !req.head && !req.credentials && !hasToken(h["Cache-Control"], "no-cache", "no-store") {
+	} else if !req.head && !req.credentials && !header.HasToken(h["Cache-Control"], "no-cache", "no-store") {
 		if c.cached = in.cache.lookup(c.key); c.cached != nil {
 			c.validator = c.cached.validator
 		}

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"maps"
 	"net/http"
+
+	"github.com/caddywebmcp/caddy-webmcp/internal/header"
 )
 
 // run calls next, and sees the response to its end however next ends.
@@ -55,7 +57,7 @@ func (res *response) abort() {
 // finish sends what is left once the upstream has sent everything. Write errors are ignored: the client has gone.
 func (res *response) finish() {
 	h := res.w.Header()
-	if res.state == waiting && res.request.head && isHTML(contentType(h)) {
+	if res.state == waiting && res.request.head && header.IsHTML(header.ContentType(h)) {
 		res.begin(http.StatusOK)
 	}
 	if res.state == sniffing && res.received == 0 && res.conditional.validator.value != "" && h["Etag"] != nil && res.length < 0 {

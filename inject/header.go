@@ -1,11 +1,11 @@
 package inject
 
 import (
-	"iter"
 	"net/http"
 	"slices"
 	"strconv"
-	"strings"
+
+	"github.com/caddywebmcp/caddy-webmcp/internal/header"
 )
 
 // first is Header.Get for a name in canonical form.
@@ -15,47 +15,6 @@ func first(h http.Header, name string) string {
 	}
 	return ""
 }
-
-// items yields the members of a comma-separated header.
-func items(lines []string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for _, line := range lines {
-			for item := range strings.SplitSeq(line, ",") {
-				if item = strings.TrimSpace(item); item != "" && !yield(item) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// hasToken reports whether a comma-separated header has one of the tokens, with or without a value.
-func hasToken(lines []string, tokens ...string) bool {
-	for item := range items(lines) {
-		name, _, _ := strings.Cut(item, "=")
-		if slices.ContainsFunc(tokens, func(token string) bool { return strings.EqualFold(name, token) }) {
-			return true
-		}
-	}
-	return false
-}
-
-// is reports whether a header such as Content-Type has the given value, whatever its parameters.
-func is(header, value string) bool {
-	header, _, _ = strings.Cut(header, ";")
-	return strings.EqualFold(strings.TrimSpace(header), value)
-}
-
-// contentType returns the Content-Type that a browser goes by, which is the last.
-func contentType(h http.Header) string {
-	if values := h["Content-Type"]; len(values) > 0 {
-		return values[len(values)-1]
-	}
-	return ""
-}
-
-func isHTML(contentType string) bool  { return is(contentType, "text/html") || isXHTML(contentType) }
-func isXHTML(contentType string) bool { return is(contentType, "application/xhtml+xml") }
 
 // contentLength returns the declared length of the body, or -1.
 func contentLength(h http.Header) int64 {
@@ -70,7 +29,7 @@ func contentLength(h http.Header) int64 {
 // upstreamVary returns the upstream's Vary names, apart from the two that every page has.
 func upstreamVary(h http.Header) []string {
 	var names []string
-	for name := range items(h["Vary"]) {
+	for name := range header.Items(h["Vary"]) {
 		name = http.CanonicalHeaderKey(name)
 		if name != "Accept" && name != "Accept-Encoding" && !slices.Contains(names, name) {
 			names = append(names, name)

@@ -1,19 +1,29 @@
 package inject
 
 import (
-	"crypto/sha256"
-	"encoding/binary"
 	"maps"
 	"net/http"
 	"slices"
 	"strings"
+
+	"github.com/caddywebmcp/caddy-webmcp/internal/header"
 )
 
 // This file decides who may be served a cache entry, which is to say headers and a body that the upstream sent to someone
 // else. The rules are stricter than a shared cache's, as the upstream never agreed to have a cache in front of it.
 
 // An entryKey is equal for requests to which the upstream can be trusted to give the same answer.
-type entryKey [sha256.Size]byte
+type entryKey struct {
+	identity                              header.Identity
+	host, path, rawPath, query, rewritten string
+	acceptEncoding, address               string
+	purpose                               purpose
+	secure                                bool
+}
+
+func (k entryKey) weight() int {
+	return weigh([]string{k.host, k.path, k.rawPath, k.query, k.rewritten, k.acceptEncoding, k.address})
+}
 
 // allHeaders, in a list of Vary names, stands for all request headers and the client's address.
 const allHeaders = "*"
@@ -28,7 +38,7 @@ func varyOf(h http.Header) []string {
 		}
 	}
 	vary := upstreamVary(h)
-	if hasToken(h["Vary"], "Accept") {
+	if header.HasToken(h["Vary"], "Accept") {
 		vary = append(vary, "Accept")
 	}
 	return vary
@@ -48,48 +58,16 @@ var commonHeaders = func() map[string]bool {
 	return set
 }()
 
-// analyticsCookies are prefixes of the cookies that scripts set for counting visits. No site picks a page by them.
-var analyticsCookies = []string{
-	"_ga=", "_ga_", "_gid=", "_gat", "_gac_", "_gcl_", "__utm", "_pk_", "_hj", "_fbp=", "_fbc=", "_clck=", "_clsk=",
-	"_uetsid=", "_uetvid=", "_ym_", "Hm_lvt_", "Hm_lpvt_", "__hstc=", "__hssc=", "__hssrc=", "hubspotutk=",
-	"ajs_anonymous_id=", "AMP_", "ph_phc_", "_mkto_trk=", "__cf_bm=",
-}
-
 // keyOf returns the key of a request, going by its headers as they are now.
 func keyOf(req *request, vary []string) entryKey {
-	h := req.live.Header
-	text := append(make([]byte, 0, 1024), byte(req.purpose))
-	write := func(values ...string) {
-		for _, value := range values {
-			text = append(binary.AppendUvarint(text, uint64(len(value))+1), value...)
-		}
-		text = append(text, 0)
-	}
-	if req.secure {
-		write("https")
-	}
-	write(req.host, req.URL.Path, req.URL.RawPath, req.URL.RawQuery, req.path)
-	write(req.acceptEncoding...)
-	write(h["Origin"]...)
-	// Sites that greet a user by name often forget Vary: Cookie.
-	for _, line := range h["Cookie"] {
-		for cookie := range strings.SplitSeq(line, ";") {
-			cookie = strings.TrimSpace(cookie)
-			if !slices.ContainsFunc(analyticsCookies, func(prefix string) bool { return strings.HasPrefix(cookie, prefix) }) {
-				write("Cookie", cookie)
-			}
-		}
+	key := entryKey{
+		host: req.host, path: req.URL.Path, rawPath: req.URL.RawPath, query: req.URL.RawQuery, rewritten: req.path,
+		acceptEncoding: strings.Join(req.acceptEncoding, ","), purpose: req.purpose, secure: req.secure,
 	}
 	if slices.Contains(vary, allHeaders) {
-		address := req.live.RemoteAddr
-		write(address[:strings.LastIndexByte(address, ':')+1])
-		vary = slices.Sorted(maps.Keys(h))
+		key.address = req.live.RemoteAddr[:strings.LastIndexByte(req.live.RemoteAddr, ':')+1]
+		vary = slices.DeleteFunc(slices.Collect(maps.Keys(req.live.Header)), func(name string) bool { return slices.Contains(conditions, name) })
 	}
-	for _, name := range vary {
-		if !slices.Contains(conditions, name) {
-			write(name)
-			write(h[name]...)
-		}
-	}
-	return sha256.Sum256(text)
+	key.identity = header.IdentityOf(req.live, vary...)
+	return key
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
+
+	"github.com/caddywebmcp/caddy-webmcp/internal/header"
 )
 
 // rawAttribute matches one attribute of a tag. The tokenizer gives values, but not where they stand.
@@ -71,7 +73,7 @@ var charsetParameter = regexp.MustCompile(`(?i)charset\s*=\s*["']?([\w.:-]+)`)
 // typeAfter returns the Content-Type under which page reads as before once the edits are made. If they push its
 // meta charset out of the window, the header has to name the charset.
 func typeAfter(contentType string, page []byte, edits []edit) string {
-	if len(edits) == 0 || edits[0].from >= charsetWindow || isXHTML(contentType) ||
+	if len(edits) == 0 || edits[0].from >= charsetWindow || header.IsXHTML(contentType) ||
 		strings.Contains(strings.ToLower(contentType), "charset") {
 		return contentType
 	}

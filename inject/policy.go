@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/coding"
+	"github.com/caddywebmcp/caddy-webmcp/internal/header"
 )
 
 // A policy is how a page is to be treated, going by its response headers.
@@ -22,9 +23,9 @@ type policy struct {
 
 // policyOf reads the headers of an HTML response. It returns an Outcome if they say to leave the page alone.
 func policyOf(in *Injector, req *request, h http.Header, dynamic bool) (policy, Outcome) {
-	p := policy{contentType: contentType(h), csp: cspEditor{config: &in.config, host: req.host, secure: req.secure}}
+	p := policy{contentType: header.ContentType(h), csp: cspEditor{config: &in.config, host: req.host, secure: req.secure}}
 	disposition := first(h, "Content-Disposition")
-	if hasToken(h["Cache-Control"], "no-transform") || disposition != "" && !is(disposition, "inline") {
+	if header.HasToken(h["Cache-Control"], "no-transform") || disposition != "" && !header.Is(disposition, "inline") {
 		return p, SkippedNoTransform
 	}
 	source, readable := coding.Parse(strings.Join(h["Content-Encoding"], ","))
@@ -42,8 +43,8 @@ func policyOf(in *Injector, req *request, h http.Header, dynamic bool) (policy, 
 		}
 		policies["Permissions-Policy"] = []string{permissions}
 	}
-	personal := req.credentials || hasCredentials(req.live) || h["Set-Cookie"] != nil || hasToken(h["Vary"], "*") ||
-		hasToken(h["Cache-Control"], "private", "no-store")
+	personal := req.credentials || header.HasCredentials(req.live) || h["Set-Cookie"] != nil || header.HasToken(h["Vary"], "*") ||
+		header.IsPrivate(h)
 	p.source, p.amended, p.uncacheable = source, policies, personal || p.csp.sawNonce
 	switch {
 	case personal && source == coding.Identity && req.crossSite():

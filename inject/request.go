@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/caddywebmcp/caddy-webmcp/internal/header"
 )
 
 // A request is a snapshot of an HTTP request as it reached us. Later handlers rewrite the live one in place.
@@ -42,7 +44,7 @@ func mayGetPage(r *http.Request) bool {
 	}
 	switch first(r.Header, "Sec-Fetch-Dest") {
 	case "", "document", "iframe", "frame", "empty":
-		return !hasToken(r.Header["Upgrade"], "websocket") &&
+		return !header.HasToken(r.Header["Upgrade"], "websocket") &&
 			!slices.ContainsFunc(fragmentHeaders, func(name string) bool { return r.Header[name] != nil })
 	}
 	return false
@@ -51,7 +53,7 @@ func mayGetPage(r *http.Request) bool {
 func newRequest(w http.ResponseWriter, r *http.Request, page Page) request {
 	req := request{
 		Page: page, live: r, host: r.Host, path: r.URL.Path,
-		head: r.Method == http.MethodHead, secure: r.TLS != nil, credentials: hasCredentials(r),
+		head: r.Method == http.MethodHead, secure: r.TLS != nil, credentials: header.HasCredentials(r),
 	}
 	if req.URL == nil {
 		req.URL = new(*r.URL)
@@ -67,10 +69,6 @@ func newRequest(w http.ResponseWriter, r *http.Request, page Page) request {
 		req.purpose = navigation
 	}
 	return req
-}
-
-func hasCredentials(r *http.Request) bool {
-	return r.Header["Authorization"] != nil || r.TLS != nil && len(r.TLS.PeerCertificates) > 0
 }
 
 // looksLikePage guesses, for a URL that has not been seen, whether the response will be a page.

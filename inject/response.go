@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/coding"
+	"github.com/caddywebmcp/caddy-webmcp/internal/header"
 )
 
 type state uint8
@@ -94,7 +95,7 @@ func (res *response) begin(status int) {
 		res.sendHeader(status)
 	case status == http.StatusOK && !typed && h["Content-Encoding"] == nil && !res.request.head:
 		res.startBuffering(sniffing)
-	case !isHTML(contentType(h)):
+	case !header.IsHTML(header.ContentType(h)):
 		res.pass(status)
 	case status != http.StatusOK:
 		res.in.observe(SkippedStatus)
@@ -146,7 +147,7 @@ func (res *response) skip(why Outcome) {
 // pass sends the upstream's response as it is, with whatever has been buffered of it.
 func (res *response) pass(status int) {
 	res.state = passing
-	if status == http.StatusOK && !isHTML(contentType(res.w.Header())) &&
+	if status == http.StatusOK && !header.IsHTML(header.ContentType(res.w.Header())) &&
 		(res.conditional.original != nil || res.conditional.history.kind == pageKind) {
 		res.recordKind(otherKind)
 	}
@@ -213,7 +214,7 @@ func (res *response) bufferLimit() int64 {
 const sniffLength = 512
 
 func (res *response) sniff() {
-	if sniffed := http.DetectContentType(res.buffer.Bytes()); isHTML(sniffed) {
+	if sniffed := http.DetectContentType(res.buffer.Bytes()); header.IsHTML(sniffed) {
 		res.w.Header()["Content-Type"] = []string{sniffed}
 		res.beginPage()
 	} else {

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/coding"
+	"github.com/caddywebmcp/caddy-webmcp/internal/header"
 )
 
 // A variant is a whole page with the tag, in one content coding.
@@ -20,7 +21,7 @@ type variant struct {
 }
 
 func (p *policy) scanner(in *Injector, req *request) scanner {
-	return scanner{csp: p.csp, hint: in.agentHint, purpose: req.purpose, xml: isXHTML(p.contentType)}
+	return scanner{csp: p.csp, hint: in.agentHint, purpose: req.purpose, xml: header.IsXHTML(p.contentType)}
 }
 
 // render makes a variant of the body that the upstream sent.
