@@ -38,7 +38,7 @@ func (s *server) expectFirstResult(query, want string) {
 // searchSegments lists the files of the local search index.
 func (s *server) searchSegments() (files []string) {
 	_ = filepath.WalkDir(s.Dir, func(path string, _ fs.DirEntry, _ error) error {
-		if filepath.Ext(path) == ".zap" {
+		if filepath.Ext(path) == ".segment" {
 			files = append(files, path)
 		}
 		return nil

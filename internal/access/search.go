@@ -37,6 +37,9 @@ func (v *View) Search(ctx context.Context, text string, edition outline.Edition,
 		return v.screen(ctx, groups, limit), nil
 	}
 	results, err := v.searchIndex(ctx, text, edition, limit)
+	if errors.Is(err, index.ErrDamaged) && v.guard.Publisher.RepairIndex(v.session, v.catalog) == nil {
+		results, err = v.searchIndex(ctx, text, edition, limit)
+	}
 	if errors.Is(err, index.ErrDamaged) {
 		v.guard.Crawler.Schedule.Request()
 		return nil, errRebuilding

@@ -9,8 +9,6 @@ import (
 	"strings"
 	"testing"
 	"time"
-
-	"github.com/blevesearch/mmap-go"
 )
 
 func files(t testing.TB, dir string) []string {
@@ -58,7 +56,7 @@ func TestDamagedFiles(t *testing.T) {
 				}
 				if when == "stopped" {
 					ix = open(t, dir)
-				} else {
+				} else if _, err := ix.Search(t.Context(), "tide", "", 10, nil); !errors.Is(err, ErrDamaged) {
 					wantAnswersOf(t, ix, s)
 				}
 				s.syncTo(t, ix)
@@ -94,14 +92,15 @@ func TestFailingDisk(t *testing.T) {
 		t.Skip("a mapped file cannot be truncated")
 	}
 	s := site{"/a": "# Tides\ntide"}
-	ix := s.index(t)
-	// Truncating a mapped file faults as an unreadable sector does.
-	file := must(os.Create(filepath.Join(t.TempDir(), "segment")))
-	defer file.Close()
-	must(file.Write(ix.segments[0].data))
-	mapped := must(mmap.Map(file, mmap.RDONLY, 0))
-	*ix.segments[0] = *must(openSegment("", mapped, func() { must(0, mapped.Unmap()) }))
-	must(0, file.Truncate(0))
+	dir := t.TempDir()
+	ix := open(t, dir)
+	s.syncTo(t, ix)
+	// Reading a truncated mapping faults as an unreadable sector does. The handle is swapped so that no change shows.
+	f, name := ix.segments[0].file, files(t, dir)[0]
+	unchanged := folder{t.TempDir(), extension}.create(f.data)
+	defer unchanged.close()
+	f.handle, unchanged.handle, f.modified = unchanged.handle, f.handle, unchanged.modified
+	must(0, os.Truncate(name, 0))
 
 	if hits, err := ix.Search(t.Context(), "tide", "", 10, nil); !errors.Is(err, ErrDamaged) {
 		t.Fatalf("got %v, %v", hits, err)
@@ -155,7 +154,7 @@ func TestCloseLeavesNothing(t *testing.T) {
 	for seed := range uint64(3) {
 		ix := open(t, dir)
 		randomSite(seed, 100).syncTo(t, ix)
-		if held() != len(ix.segments) {
+		if held() != 2*len(ix.segments) {
 			t.Errorf("%d files or mappings for %d segments", held(), len(ix.segments))
 		}
 		ix.Close()

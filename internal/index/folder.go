@@ -1,132 +1,151 @@
 package index
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/blevesearch/mmap-go"
 	"github.com/zeebo/xxh3"
 )
 
-// format changes with the layout of a segment and with any rule that turns pages into terms.
-const format = 3
+// A folder keeps immutable files, each named after its checksum. A folder with no path keeps nothing.
+type folder struct{ path, extension string }
 
-// A folder keeps one file per segment, named after its checksum. The empty folder keeps nothing.
-//
-// Those files are only read at Open. Searches use a mapping of an unlinked copy, which nothing can truncate or garble, and
-// from which the files are written again if something happens to them.
-type folder string
+// A file is mapped from its folder, or is on the heap if it could not be saved.
+type file struct {
+	name     string
+	data     []byte
+	handle   *os.File // nil on the heap
+	modified time.Time
+	faulted  atomic.Bool
+}
 
-// untouched is the modification time of our files: any later write shows, however coarse the file system's clock.
-var untouched = time.Unix(1e9, 0)
+// longAgo is the modification time that files are given, so that a later write shows however coarse the file system's clock.
+var longAgo = time.Unix(1e9, 0)
 
-func fileName(data []byte) string { return fmt.Sprintf("%016x.v%d.zap", xxh3.Hash(data), format) }
+func (d folder) name(checksum uint64) string { return fmt.Sprintf("%016x%s", checksum, d.extension) }
 
-func (f folder) path(name string) string { return filepath.Join(string(f), name) }
-
-// load opens every intact segment.
-func (f folder) load() []*segment {
-	var segments []*segment
-	entries, _ := os.ReadDir(string(f))
+// load maps every intact file.
+func (d folder) load() (files []*file) {
+	entries, _ := os.ReadDir(d.path) // an unreadable folder is an empty one
 	for _, entry := range entries {
 		if !entry.Type().IsRegular() {
 			continue
 		}
-		if s, err := f.read(entry.Name()); err == nil {
-			segments = append(segments, s)
+		if f, err := d.open(entry.Name()); err == nil {
+			// Reading through the handle keeps the file out of the process's resident memory.
+			sum := xxh3.New()
+			if _, err := io.Copy(sum, f.handle); err == nil && d.name(sum.Sum64()) == f.name {
+				files = append(files, f)
+			} else {
+				f.close()
+			}
 		}
 	}
-	return segments
+	return files
 }
 
-func (f folder) read(name string) (*segment, error) {
-	file, err := os.Open(f.path(name))
+func (d folder) open(name string) (*file, error) {
+	handle, err := os.Open(filepath.Join(d.path, name))
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
-	data, free, err := f.mapCopy(file)
+	f := &file{name: name, handle: handle}
+	info, err := handle.Stat()
+	if err == nil {
+		f.modified = info.ModTime()
+		f.data, err = mmap.Map(handle, mmap.RDONLY, 0)
+	}
 	if err != nil {
-		if data, err = os.ReadFile(file.Name()); err != nil {
-			return nil, err
+		handle.Close()
+		return nil, err
+	}
+	return f, nil
+}
+
+// create saves data, and moves it out of the heap if the disk allows.
+func (d folder) create(data []byte) *file {
+	onHeap := &file{name: d.name(xxh3.Hash(data)), data: data}
+	if d.save(onHeap) {
+		if mapped, err := d.open(onHeap.name); err == nil {
+			return mapped
 		}
 	}
-	if fileName(data) != name {
-		free()
-		return nil, errors.New("wrong checksum or format")
-	}
-	return openSegment(name, data, free)
-}
-
-// adopt opens a new segment and saves it, moving it out of the heap if the disk allows.
-func (f folder) adopt(data []byte) (*segment, error) {
-	name := fileName(data)
-	f.save(name, data)
-	mapped, free, err := f.mapCopy(bytes.NewReader(data))
-	if err == nil {
-		data = mapped
-	}
-	return openSegment(name, data, free)
-}
-
-// mapCopy maps a private copy of r. It is safe to call free whether or not that succeeds.
-func (f folder) mapCopy(r io.Reader) (data []byte, free func(), err error) {
-	free = func() {}
-	if f == "" {
-		return nil, free, os.ErrNotExist
-	}
-	file, err := os.CreateTemp(string(f), "private-")
-	if err != nil {
-		return nil, free, err
-	}
-	defer file.Close()
-	// Windows refuses this while the file is mapped; mirror removes it later.
-	_ = os.Remove(file.Name())
-	if _, err := io.Copy(file, r); err != nil {
-		return nil, free, err
-	}
-	mapped, err := mmap.Map(file, mmap.RDONLY, 0)
-	if err != nil {
-		return nil, free, err
-	}
-	return mapped, func() { _ = mapped.Unmap() }, nil
+	return onHeap
 }
 
 // save needs neither a rename nor an fsync, since a torn file fails its checksum. A failure only costs time after a restart.
-func (f folder) save(name string, data []byte) {
-	if f == "" || os.MkdirAll(string(f), 0o700) != nil {
-		return
+func (d folder) save(f *file) bool {
+	if d.path == "" || os.MkdirAll(d.path, 0o700) != nil {
+		return false
 	}
-	if os.WriteFile(f.path(name), data, 0o600) != nil {
-		_ = os.Remove(f.path(name))
-		return
+	path := filepath.Join(d.path, f.name)
+	_ = os.Remove(path) // a file of that name may be mapped, so it must not be written over
+	if os.WriteFile(path, f.data, 0o600) != nil {
+		_ = os.Remove(path)
+		return false
 	}
-	_ = os.Chtimes(f.path(name), untouched, untouched)
+	_ = os.Chtimes(path, longAgo, longAgo)
+	return true
 }
 
-// mirror leaves the folder with an intact file for each segment, and no other file of ours.
-func (f folder) mirror(segments []*segment) {
-	intact := map[string]bool{}
-	entries, _ := os.ReadDir(string(f))
+// retain leaves the folder with the given files and no others, saving again those that have gone.
+func (d folder) retain(files []*file) {
+	entries, _ := os.ReadDir(d.path)
 	for _, entry := range entries {
-		name := entry.Name()
-		i := slices.IndexFunc(segments, func(s *segment) bool { return s.name == name })
-		if info, err := entry.Info(); i >= 0 && err == nil {
-			intact[name] = info.Size() == int64(len(segments[i].data)) && info.ModTime().Equal(untouched)
-		}
-		if private, _ := filepath.Match("private-*", name); !intact[name] && (private || filepath.Ext(name) == ".zap") {
-			_ = os.Remove(f.path(name))
+		if entry.Type().IsRegular() && !slices.ContainsFunc(files, func(f *file) bool { return f.name == entry.Name() }) {
+			_ = os.Remove(filepath.Join(d.path, entry.Name()))
 		}
 	}
-	for _, s := range segments {
-		if !intact[s.name] {
-			f.save(s.name, s.data)
+	for _, f := range files {
+		if !slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return entry.Name() == f.name }) {
+			d.save(f)
 		}
 	}
+}
+
+// damaged reports whether the file has been written to since its checksum was taken, or could not be read.
+func (f *file) damaged() bool {
+	if f.handle == nil {
+		return false
+	}
+	info, err := f.handle.Stat()
+	return err != nil || info.Size() != int64(len(f.data)) || !info.ModTime().Equal(f.modified) || f.faulted.Load()
+}
+
+func (f *file) close() {
+	if f.handle != nil {
+		_ = (*mmap.MMap)(&f.data).Unmap()
+		f.handle.Close()
+	}
+}
+
+// guard runs read, which reads the data of files. If one of them is damaged, before or meanwhile, it returns ErrDamaged.
+func guard(files []*file, read func() error) (err error) {
+	if slices.ContainsFunc(files, (*file).damaged) {
+		return ErrDamaged
+	}
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		cause := recover()
+		if cause == nil {
+			return
+		}
+		if err = ErrDamaged; slices.ContainsFunc(files, (*file).damaged) {
+			return
+		}
+		if _, isFault := cause.(interface{ Addr() uintptr }); !isFault {
+			panic(cause)
+		}
+		for _, f := range files { // the disk is failing, and may have harmed any of them
+			f.faulted.Store(true)
+		}
+	}()
+	return read()
 }

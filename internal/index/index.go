@@ -1,7 +1,7 @@
-// Package index is the local search engine: it keeps a site's pages in Bleve segments and ranks their sections.
+// Package index is the local search engine: it keeps a site's pages in the segments of an inverted index, and ranks their sections.
 //
 // Segments are immutable and checksummed, and there is no manifest: [Index.Sync] is told which pages exist, finds them
-// in the segments by their stamps, and indexes the rest. Statistics are taken at query time from live pages only, so
+// in the segments by their content hashes, and indexes the rest. Statistics are taken at query time from live pages only, so
 // results depend on the content and never on how it got there.
 package index
 
@@ -9,20 +9,21 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime/debug"
 	"sync"
-	"sync/atomic"
 	"unicode/utf8"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/page"
 	"github.com/caddywebmcp/caddy-webmcp/search"
 )
 
+// extension holds the format's version, which changes with the layout of a segment and with any rule that turns pages into terms.
+const extension = ".v4.segment"
+
 // MaxQueryLength is the length in characters of the longest query.
 const MaxQueryLength = 1000
 
 var (
-	// ErrDamaged means that the index could not be read, as on a failing disk. The next Sync rebuilds it.
+	// ErrDamaged means that a file of the index was changed or could not be read. The next Sync rebuilds it.
 	ErrDamaged = errors.New("the search index is damaged and will be rebuilt")
 	// ErrQueryTooLong refuses a query longer than MaxQueryLength.
 	ErrQueryTooLong = fmt.Errorf("the query is longer than %d characters: keep its key words", MaxQueryLength)
@@ -54,9 +55,7 @@ type Index struct {
 	segments []*segment
 
 	reading sync.Mutex
-	current *snapshot // nil once closed; replaced only under both locks
-
-	damaged atomic.Bool
+	current *generation // nil once closed; replaced only under both locks
 }
 
 // Open reads the index in dir, which the caller has locked. Whatever is missing, corrupt
@@ -64,8 +63,12 @@ type Index struct {
 //
 // Searches find nothing until the first Sync has said which of the stored pages still exist.
 func Open(dir string) (*Index, error) {
-	ix := &Index{folder: folder(dir), current: newSnapshot(nil)}
-	ix.segments = ix.folder.load()
+	ix := &Index{folder: folder{dir, extension}, current: newGeneration(nil)}
+	for _, f := range ix.folder.load() {
+		if s, err := openSegment(f); err == nil {
+			ix.segments = append(ix.segments, s)
+		}
+	}
 	return ix, nil
 }
 
@@ -75,25 +78,16 @@ func (ix *Index) Search(ctx context.Context, text, edition string, limit int, ke
 	if utf8.RuneCountInString(text) > MaxQueryLength {
 		return nil, ErrQueryTooLong
 	}
-	snap := ix.acquire()
-	if snap == nil {
+	g := ix.acquire()
+	if g == nil {
 		return nil, ErrClosed
 	}
-	defer snap.readers.Done()
-
-	// Nobody can change a segment's mapping, but the disk beneath it can fail.
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() {
-		switch cause := recover().(type) {
-		case nil:
-		case unreadable, interface{ Addr() uintptr }:
-			ix.damaged.Store(true)
-			hits, err = nil, ErrDamaged
-		default:
-			panic(cause)
-		}
-	}()
-	return snap.search(ctx, text, edition, limit, keep)
+	defer g.readers.Done()
+	err = guard(g.files, func() (err error) {
+		hits, err = g.search(ctx, text, edition, limit, keep)
+		return err
+	})
+	return hits, err
 }
 
 // Close waits for calls in progress and releases the index.
@@ -107,7 +101,7 @@ func (ix *Index) Close() error {
 	return nil
 }
 
-func (ix *Index) acquire() *snapshot {
+func (ix *Index) acquire() *generation {
 	ix.reading.Lock()
 	defer ix.reading.Unlock()
 	if ix.current != nil {
@@ -116,8 +110,8 @@ func (ix *Index) acquire() *snapshot {
 	return ix.current
 }
 
-// publish returns once no search uses an older snapshot, so segments outside next can be released.
-func (ix *Index) publish(next *snapshot) {
+// publish returns once no search uses an older generation, so segments outside next can be released.
+func (ix *Index) publish(next *generation) {
 	ix.reading.Lock()
 	previous := ix.current
 	ix.current = next

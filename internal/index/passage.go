@@ -146,7 +146,7 @@ var numbering = regexp.MustCompile(`^(?:(?:\p{L}+[\s\pZ])?(?:\d+|[A-Z])(?:\.\d+)
 // withoutNumbering drops the "4.2." or "Chapter 4." before a heading.
 func withoutNumbering(heading string) string { return heading[len(numbering.FindString(heading)):] }
 
-func (p passage) encode() []byte {
+func (p passage) appendTo(data []byte) []byte {
 	flags := byte(0)
 	if p.named {
 		flags |= 1
@@ -154,7 +154,7 @@ func (p passage) encode() []byte {
 	if p.opens {
 		flags |= 2
 	}
-	data := append(make([]byte, 0, 4+len(p.anchor)+len(p.heading)+len(p.term)+len(p.text)), flags)
+	data = append(data, flags)
 	for _, name := range []string{p.anchor, p.heading, p.term} {
 		data = append(append(data, strings.ReplaceAll(name, "\x00", "")...), 0)
 	}

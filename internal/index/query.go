@@ -6,43 +6,43 @@ import (
 	"unicode/utf8"
 )
 
-// maxConcepts bounds the work of one search. Terms beyond it are ignored.
-const maxConcepts = 64
+// maxQueryTerms bounds the work of one search. Terms beyond it are ignored.
+const maxQueryTerms = 64
 
-// A concept is one term of the query, with all the words that count as it.
-type concept struct {
-	term   string
+// A queryTerm is one term of the query, with all the words that count as it.
+type queryTerm struct {
+	text   string
 	weight float32
 	// position is that of its token in the query, and whole is set if it is the token itself rather than a piece of it.
 	position int
 	whole    bool
-	// minor marks a word such as "the" or "with", which means something only in a name.
-	minor bool
+	// stop marks a word such as "the" or "with", which means something only in a name.
+	stop bool
 	// unspaced marks one or two characters of a script without spaces.
 	unspaced bool
 
-	forms  map[*language][]form
-	traces []trace // by segment
-	// value is what a perfect match is worth: the weight, times the term's rarity. It is 0 if no page has the term.
+	variants map[*language][]variant
+	postings []termPostings // by segment
+	// value is what a perfect match is worth: the weight, times the term's idf. It is 0 if no page has the term.
 	value float32
 }
 
-func (c *concept) isPair() bool { return c.unspaced && utf8.RuneCountInString(c.term) == 2 }
+func (t *queryTerm) isBigram() bool { return t.unspaced && utf8.RuneCountInString(t.text) == 2 }
 
-// A form is a word that counts as a concept, and how much.
-type form struct {
+// A variant is a word that counts as a query term, and how much.
+type variant struct {
 	word   string
 	weight float32
 }
 
 type query struct {
-	text     string
-	concepts []*concept
-	tokens   int
-	// describes is 0 for a word or two, which probably name something, and rises to 1 for a sentence.
-	describes     float32
+	text   string
+	terms  []*queryTerm
+	tokens int
+	// verbosity is 0 for a word or two, which probably name something, and rises to 1 for a sentence.
+	verbosity     float32
 	aboutReleases bool
-	value         float32 // of all concepts together
+	value         float32 // of all terms together
 }
 
 const quotes = "\"`“”"
@@ -54,18 +54,18 @@ func parseQuery(text string, languages []*language) *query {
 	if isSentence {
 		text = withoutQuestionWords.Replace(text)
 	}
-	var pieces []*concept
+	var pieces []*queryTerm
 	for field := range strings.FieldsSeq(text) {
 		field = strings.Trim(field, quotes)
-		for t := range tokens(field) {
-			if isContraction(field, t) {
+		for token := range tokens(field) {
+			if isContraction(field, token) {
 				continue
 			}
-			all := conceptsOf(t.text, utf8.RuneCountInString(field) == 1)
-			for _, c := range all {
-				c.position, c.minor = q.tokens, isMinor(c.term, t.text, languages)
-				if isSentence && c.unspaced && strings.ContainsAny(c.term, particles) {
-					c.weight = particleWeight
+			all := termsOf(token.text, utf8.RuneCountInString(field) == 1)
+			for _, t := range all {
+				t.position, t.stop = q.tokens, isStopWord(t.text, token.text, languages)
+				if isSentence && t.unspaced && strings.ContainsAny(t.text, particles) {
+					t.weight = particleWeight
 				}
 			}
 			q.add(all[0])
@@ -73,42 +73,42 @@ func parseQuery(text string, languages []*language) *query {
 			q.tokens++
 		}
 	}
-	onlyMinor := !slices.ContainsFunc(q.concepts, func(c *concept) bool { return c.whole && !c.minor })
+	onlyStopWords := !slices.ContainsFunc(q.terms, func(t *queryTerm) bool { return t.whole && !t.stop })
 	words := float32(0)
-	for _, c := range q.concepts {
-		c.minor = c.minor && !onlyMinor
-		if c.isPair() {
-			words += 0.5 // pairs overlap
-		} else if c.whole {
+	for _, t := range q.terms {
+		t.stop = t.stop && !onlyStopWords
+		if t.isBigram() {
+			words += 0.5 // bigrams overlap
+		} else if t.whole {
 			words++
 		}
 	}
-	q.describes = min(1, max(0, words-namingWords)/(describingWords-namingWords))
+	q.verbosity = min(1, max(0, words-terseWords)/(verboseWords-terseWords))
 	// Pieces come last, so that they are the first to go from a query that is too long.
-	for _, c := range pieces {
-		q.add(c)
+	for _, t := range pieces {
+		q.add(t)
 	}
 	return q
 }
 
-// conceptsOf returns a token's concepts, the token's own first.
-func conceptsOf(token string, standsAlone bool) (all []*concept) {
+// termsOf returns a token's terms, the token's own first.
+func termsOf(token string, standsAlone bool) (all []*queryTerm) {
 	eachTerm(token, func(term string, part bool) {
-		c := &concept{term: term, weight: 1, whole: len(all) == 0, unspaced: is(term, 0, ideograph)}
+		t := &queryTerm{text: term, weight: 1, whole: len(all) == 0, unspaced: is(term, 0, ideograph)}
 		switch {
-		case part || c.unspaced && !c.isPair() && !standsAlone:
-			c.weight, c.whole = partWeight, false
-		case !c.whole:
-			c.weight = wordWeight
+		case part || t.unspaced && !t.isBigram() && !standsAlone:
+			t.weight, t.whole = partWeight, false
+		case !t.whole:
+			t.weight = wordWeight
 		}
-		all = append(all, c)
+		all = append(all, t)
 	})
 	return all
 }
 
-func (q *query) add(c *concept) {
-	if len(q.concepts) < maxConcepts && !slices.ContainsFunc(q.concepts, func(d *concept) bool { return d.term == c.term }) {
-		q.concepts = append(q.concepts, c)
+func (q *query) add(t *queryTerm) {
+	if len(q.terms) < maxQueryTerms && !slices.ContainsFunc(q.terms, func(d *queryTerm) bool { return d.text == t.text }) {
+		q.terms = append(q.terms, t)
 	}
 }
 
@@ -118,8 +118,8 @@ func isContraction(field string, t token) bool {
 	return len(t.text) <= 2 && len(before) > 1 && (strings.HasSuffix(before, "'") || strings.HasSuffix(before, "’"))
 }
 
-// isMinor recognises stop words, unless capitals make them keywords as in ORDER BY.
-func isMinor(term, token string, languages []*language) bool {
+// isStopWord recognises stop words, unless capitals make them keywords as in ORDER BY.
+func isStopWord(term, token string, languages []*language) bool {
 	if len(term) > 1 && token != term && token == strings.ToUpper(term) {
 		return false
 	}

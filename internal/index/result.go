@@ -14,9 +14,9 @@ const (
 	snippetLead = 80
 )
 
-func (r *closeReader) result(found reading) search.Result {
+func (r *reranker) present(found result) search.Result {
 	page := &r.pages[found.page]
-	result := search.Result{
+	hit := search.Result{
 		Type:      "content",
 		Title:     page.Title,
 		Header:    found.content.heading,
@@ -24,31 +24,31 @@ func (r *closeReader) result(found reading) search.Result {
 		Statement: r.snippet(found),
 	}
 	if found.named >= 0.5 {
-		result.Type = "header"
+		hit.Type = "header"
 		if found.passage == page.stored().First {
-			result.Type = "title"
+			hit.Type = "title"
 		}
 	}
-	if result.Statement == "" && found.passage == page.stored().First {
-		result.Statement = page.Description
+	if hit.Statement == "" && found.passage == page.stored().First {
+		hit.Statement = page.Description
 	}
-	if result.Statement == "" {
-		result.Statement = result.Header
+	if hit.Statement == "" {
+		hit.Statement = hit.Header
 	}
-	return result
+	return hit
 }
 
 // snippet returns the earliest stretch of a passage that shows the most of the query.
-func (r *closeReader) snippet(found reading) string {
+func (r *reranker) snippet(found result) string {
 	text := found.content.text
 	at, best := 0, float32(0)
 	for i, first := range found.matches {
-		var set conceptSet
+		var set termSet
 		for _, m := range found.matches[i:] {
 			if m.start+len(m.text) > first.start+snippetSize-snippetLead {
 				break
 			}
-			set |= m.concepts
+			set |= m.terms
 		}
 		if worth := r.worth(set); worth > best {
 			at, best = first.start, worth

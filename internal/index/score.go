@@ -2,7 +2,7 @@ package index
 
 import "slices"
 
-// evidence is what is known of one concept in one passage or page.
+// evidence is where and how often one query term occurs in one passage or page.
 type evidence struct {
 	text              float32 // occurrences
 	name              float32 // how well the best word of the name matches
@@ -12,130 +12,130 @@ type evidence struct {
 	used              bool
 }
 
-// total adds up what each concept has earned.
+// total adds up what each term has earned.
 type total struct{ score, covered float32 }
 
-// A ledger holds the evidence for one concept, and the totals of all, for the passages or the pages of a segment.
-type ledger struct {
+// An accumulator holds the evidence for one term, and the totals of all, for the passages or the pages of a segment.
+type accumulator struct {
 	evidence []evidence
 	used     []int32
 	totals   []total
 }
 
-func (l *ledger) reset(size int) {
-	l.evidence, l.totals = slices.Grow(l.evidence[:0], size)[:size], slices.Grow(l.totals[:0], size)[:size]
-	clear(l.totals)
+func (a *accumulator) reset(size int) {
+	a.evidence, a.totals = slices.Grow(a.evidence[:0], size)[:size], slices.Grow(a.totals[:0], size)[:size]
+	clear(a.totals)
 }
 
-func (l *ledger) at(i int32) *evidence {
-	e := &l.evidence[i]
+func (a *accumulator) at(i int32) *evidence {
+	e := &a.evidence[i]
 	if !e.used {
-		e.used, l.used = true, append(l.used, i)
+		e.used, a.used = true, append(a.used, i)
 	}
 	return e
 }
 
-// A tally is the working memory for scoring a segment. One segment at a time, it stays small enough for the processor's cache.
-type tally struct{ passages, pages ledger }
+// accumulators are the working memory for scoring. One segment at a time, they stay small enough for the processor's cache.
+type accumulators struct{ passages, pages accumulator }
 
 // A pageMatch is the best passages of a page, best first; unused places score 0.
 type pageMatch [perPage]candidate
 
-// score rates every passage that has a concept: BM25 over its text, name, context and incoming links, plus BM25 over its page.
+// score rates every passage that has a term: BM25 over its text, name, context and incoming links, plus BM25 over its page.
 func (s *searcher) score() []pageMatch {
-	s.matches = slices.Grow(s.matches[:0], s.edition.pages)
-	matches, t := s.matches, &s.tally
-	for _, src := range s.sources {
-		t.passages.reset(len(src.Passages))
-		t.pages.reset(len(src.Pages))
-		for _, c := range s.query.concepts {
-			if c.value > 0 {
-				t.enter(src, c)
-				s.credit(t, src, c.value)
+	s.matches = slices.Grow(s.matches[:0], s.corpus.pages)
+	matches, a := s.matches, &s.scores
+	for _, r := range s.readers {
+		a.passages.reset(len(r.Passages))
+		a.pages.reset(len(r.Pages))
+		for _, t := range s.query.terms {
+			if t.value > 0 {
+				a.accumulate(r, t)
+				s.addScores(a, r, t.value)
 			}
 		}
-		matches = s.collect(t, src, matches)
+		matches = s.collect(a, r, matches)
 	}
 	return matches
 }
 
-// enter sets down the evidence for a concept.
-func (t *tally) enter(src *source, c *concept) {
-	for _, r := range c.traces[src.number].runs {
-		for passage, amount := range r.texts.all() {
-			count := r.weight * float32(amount) / wholeWord
-			t.passages.at(passage).text += count
-			t.pages.at(src.Passages[passage].Page).text += count
+// accumulate adds up the evidence for a term.
+func (a *accumulators) accumulate(r *segmentReader, t *queryTerm) {
+	for _, v := range t.postings[r.number].variants {
+		for passage, value := range v.texts.all() {
+			count := v.weight * float32(value) / wholeWord
+			a.passages.at(passage).text += count
+			a.pages.at(r.Passages[passage].Page).text += count
 		}
-		for passage, amount := range r.names.all() {
-			e := t.passages.at(passage)
-			e.name, e.share = max(e.name, r.weight), max(e.share, r.weight*float32(amount)/wholeName)
-			if c.minor {
+		for passage, value := range v.names.all() {
+			e := a.passages.at(passage)
+			e.name, e.share = max(e.name, v.weight), max(e.share, v.weight*float32(value)/wholeName)
+			if t.stop {
 				continue
 			}
-			entry := &src.Passages[passage]
-			page := t.pages.at(entry.Page)
-			page.text += r.weight
-			if passage == src.Pages[entry.Page].First {
-				page.name = max(page.name, r.weight)
+			entry := &r.Passages[passage]
+			page := a.pages.at(entry.Page)
+			page.text += v.weight
+			if passage == r.Pages[entry.Page].First {
+				page.name = max(page.name, v.weight)
 			}
 			for below := passage + 1; below <= entry.Last; below++ {
-				e := t.passages.at(below)
-				e.context = max(e.context, r.weight)
+				e := a.passages.at(below)
+				e.context = max(e.context, v.weight)
 			}
 		}
 	}
-	for _, link := range c.traces[src.number].citations {
-		e := t.passages.at(link.passage)
+	for _, link := range t.postings[r.number].inlinks {
+		e := a.passages.at(link.passage)
 		e.links, e.linkShares = e.links+link.count, e.linkShares+link.share
-		t.pages.at(src.Passages[link.passage].Page).links += link.count
+		a.pages.at(r.Passages[link.passage].Page).links += link.count
 	}
 }
 
-// saturate rises from 0 towards 1, and is halfway at half.
-func saturate(x, half float32) float32 { return x / (x + half) }
+// saturate rises from 0 towards 1, and is a half at k.
+func saturate(x, k float32) float32 { return x / (x + k) }
 
-// credit turns the evidence for a concept into scores, and clears it.
-func (s *searcher) credit(t *tally, src *source, value float32) {
-	words := float32(max(1, s.edition.words))
-	names := 1 - describedNameLoss*s.query.describes
-	perWord := passageLength * float32(s.edition.passages) / words
-	for _, i := range t.passages.used {
-		e := &t.passages.evidence[i]
-		text := e.text/(1-passageLength+perWord*float32(src.Passages[i].Words)) + contextCount*max(e.context, e.name)
-		score := saturate(text, passageHalfway) + names*(nameReward*e.name+shareReward*e.share)
+// addScores turns the evidence for a term into scores, and clears it.
+func (s *searcher) addScores(a *accumulators, r *segmentReader, value float32) {
+	words := float32(max(1, s.corpus.words))
+	names := 1 - verboseNameLoss*s.query.verbosity
+	perWord := passageB * float32(s.corpus.passages) / words
+	for _, i := range a.passages.used {
+		e := &a.passages.evidence[i]
+		text := e.text/(1-passageB+perWord*float32(r.Passages[i].Words)) + contextCount*max(e.context, e.name)
+		score := saturate(text, passageK1) + names*(nameReward*e.name+shareReward*e.share)
 		if e.links > 0 {
 			score += linkReward*saturate(float32(e.links), linkUnit) + linkShareReward*saturate(float32(e.linkShares), linkUnit)
 		}
-		t.passages.totals[i].score += value * score
-		t.passages.totals[i].covered += value
+		a.passages.totals[i].score += value * score
+		a.passages.totals[i].covered += value
 		*e = evidence{}
 	}
-	perWord = pageLength * float32(s.edition.pages) / words
-	for _, i := range t.pages.used {
-		e := &t.pages.evidence[i]
-		text := e.text/(1-pageLength+perWord*float32(src.Pages[i].Words)) + float32(e.links)/linkUnit
-		t.pages.totals[i].score += value * (saturate(text, pageHalfway) + titleReward*e.name)
+	perWord = pageB * float32(s.corpus.pages) / words
+	for _, i := range a.pages.used {
+		e := &a.pages.evidence[i]
+		text := e.text/(1-pageB+perWord*float32(r.Pages[i].Words)) + float32(e.links)/linkUnit
+		a.pages.totals[i].score += value * (saturate(text, pageK1) + titleReward*e.name)
 		*e = evidence{}
 	}
-	t.passages.used, t.pages.used = t.passages.used[:0], t.pages.used[:0]
+	a.passages.used, a.pages.used = a.passages.used[:0], a.pages.used[:0]
 }
 
 // collect appends the best passages of each page that has any.
-func (s *searcher) collect(t *tally, src *source, matches []pageMatch) []pageMatch {
-	for slot, stored := range src.Pages {
-		if !src.visible[slot] {
+func (s *searcher) collect(a *accumulators, r *segmentReader, matches []pageMatch) []pageMatch {
+	for slot, stored := range r.Pages {
+		if !r.visible[slot] {
 			continue
 		}
-		page, fromPage := src.pages[slot], (1+describedPageGain*s.query.describes)*t.pages.totals[slot].score
+		page, fromPage := r.pages[slot], (1+verbosePageGain*s.query.verbosity)*a.pages.totals[slot].score
 		var best pageMatch
 		for passage := stored.First; passage <= stored.Last; passage++ {
-			if total := t.passages.totals[passage]; total.covered > 0 {
+			if total := a.passages.totals[passage]; total.covered > 0 {
 				best.admit(candidate{page, passage, (total.score + fromPage) * (1 - coverageShare + coverageShare*total.covered/s.query.value)})
 			}
 		}
 		if best[0].score > 0 {
-			prior := s.query.prior(stored.Role) * (1 + citedGain*saturate(float32(s.citers[page]), citedHalfway))
+			prior := s.query.prior(stored.Type) * (1 + inlinkGain*saturate(float32(s.inlinks[page]), inlinkK))
 			for i := range best {
 				best[i].score *= prior
 			}

@@ -8,43 +8,37 @@ import (
 )
 
 const (
-	// window is how many pages are read closely at a time, and perPage how many passages of each.
+	// window is how many pages are reranked at a time, and perPage how many passages of each.
 	window  = 20
 	perPage = 4
 	// maxRepeats is how many results one page may have.
 	maxRepeats = 3
 )
 
-// A searcher runs one query against one edition of a snapshot.
+// A searcher runs one query against one corpus.
 type searcher struct {
-	*snapshot
-	edition   *edition
-	sources   []*source
+	*generation
+	corpus    *corpus
+	readers   []*segmentReader
 	languages []*language
 	query     *query
-
-	lookup lookup
 	*scratch
 }
 
 // scratch is the memory that one search leaves to the next. On a large site it is megabytes.
 type scratch struct {
-	retained postings
-	matches  []pageMatch
-	tally    tally
+	matches []pageMatch
+	scores  accumulators
 }
 
 var scratches = sync.Pool{New: func() any { return new(scratch) }}
 
-// A source is a segment that holds some of the edition.
-type source struct {
-	*segment
-	mapping
-	number   int
-	visible  []bool // by slot
-	whole    bool   // all are visible
-	language *language
-	words    dictionary
+// A segmentReader is a segment that holds some of the corpus.
+type segmentReader struct {
+	*liveSegment
+	visible    []bool // by slot: whether the page is in the corpus
+	allVisible bool
+	language   *language
 }
 
 // A candidate is a passage that matches. It is numbered within its segment.
@@ -58,22 +52,18 @@ func byScore(a, b candidate) int {
 	return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.page, b.page), cmp.Compare(a.passage, b.passage))
 }
 
-func newSearcher(snap *snapshot, e *edition) *searcher {
-	s := &searcher{snapshot: snap, edition: e, scratch: scratches.Get().(*scratch)}
-	s.retained = s.retained[:0]
-	for i, segment := range snap.segments {
+func newSearcher(g *generation, c *corpus) *searcher {
+	s := &searcher{generation: g, corpus: c, scratch: scratches.Get().(*scratch)}
+	for _, segment := range g.segments {
 		visible := make([]bool, len(segment.Pages))
-		for slot, page := range snap.mappings[i].pages {
-			visible[slot] = e.has(page)
+		for slot, page := range segment.pages {
+			visible[slot] = c.has(page)
 		}
 		if !slices.Contains(visible, true) {
 			continue
 		}
 		language := languages[segment.Language]
-		s.sources = append(s.sources, &source{
-			segment: segment, mapping: snap.mappings[i], number: i, visible: visible, whole: !slices.Contains(visible, false),
-			language: language, words: segment.zap.dictionary(),
-		})
+		s.readers = append(s.readers, &segmentReader{segment, visible, !slices.Contains(visible, false), language})
 		if !slices.Contains(s.languages, language) {
 			s.languages = append(s.languages, language)
 		}
@@ -82,39 +72,39 @@ func newSearcher(snap *snapshot, e *edition) *searcher {
 }
 
 // search ranks in two steps: all passages by the postings, then the best of them by their text.
-func (snap *snapshot) search(ctx context.Context, text, edition string, limit int, keep func(string) bool) ([]Hit, error) {
-	if snap.editions[edition] == nil {
+func (g *generation) search(ctx context.Context, text, edition string, limit int, keep func(string) bool) ([]Hit, error) {
+	if g.editions[edition] == nil {
 		return nil, nil
 	}
-	s := newSearcher(snap, snap.editions[edition])
+	s := newSearcher(g, g.editions[edition])
 	s.query = parseQuery(text, s.languages)
-	if err := s.gather(ctx); err != nil {
+	if err := s.lookUp(ctx); err != nil {
 		return nil, err
 	}
 	pages := s.score()
 
 	var hits []Hit
 	kept := map[int32]bool{}
-	reading := newCloseReader(s)
+	reranker := newReranker(s)
 	for len(pages) > 0 && len(hits) < limit {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		var best []pageMatch
 		best, pages = takeBest(pages, max(window, limit))
-		for _, r := range reading.rank(best) {
-			route := snap.pages[r.page].Route
+		for _, r := range reranker.rank(best) {
+			route := g.pages[r.page].Route
 			if _, asked := kept[r.page]; !asked {
 				kept[r.page] = keep == nil || keep(route)
 			}
 			if kept[r.page] {
-				if hits = append(hits, Hit{route, reading.result(r)}); len(hits) == limit {
+				if hits = append(hits, Hit{route, reranker.present(r)}); len(hits) == limit {
 					break
 				}
 			}
 		}
 	}
-	scratches.Put(s.scratch) // not deferred: a failed search may leave evidence behind
+	scratches.Put(s.scratch) // not deferred: a failed search may leave the accumulators dirty
 	return hits, nil
 }
 

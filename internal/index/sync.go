@@ -12,7 +12,6 @@ import (
 
 	"github.com/zeebo/xxh3"
 	"golang.org/x/sync/errgroup"
-	"golang.org/x/sync/semaphore"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/page"
 )
@@ -20,12 +19,10 @@ import (
 const (
 	// segmentText is how much text fills a segment, which bounds the memory that a worker needs. Each page of the site adds
 	// segmentGrowth, because every segment slows every search a little.
-	segmentText, segmentGrowth = 1 << 20, 10
-	// maxEncoding is how much text is encoded at once. That takes some thirty times its size in memory.
-	maxEncoding = 9 << 18
+	segmentText, segmentGrowth = 1 << 20, 60
 	// maxWorkers bounds the memory of a Sync on a machine with many cores.
 	maxWorkers = 4
-	// maxPerTier is how many unfilled segments of about the same size are folded into one.
+	// maxPerTier is how many unfilled segments of about the same size are merged into one.
 	maxPerTier = 8
 )
 
@@ -47,26 +44,22 @@ func (ix *Index) sync(ctx context.Context, docs []Document, load func(string) (p
 	if ix.current == nil {
 		return ErrClosed
 	}
-	if ix.damaged.Load() {
-		ix.publish(newSnapshot(nil))
-		ix.release(func(*segment) bool { return true })
-		ix.damaged.Store(false)
-	}
 
 	var err error
-	if !ix.current.shows(docs) || len(ix.current.segments) != len(ix.segments) {
-		found, missing := locate(ix.segments, docs)
-		if pending := append(missing, untidy(found)...); len(pending) > 0 {
+	intact := func() []*segment { return slices.DeleteFunc(slices.Clone(ix.segments), (*segment).damaged) }
+	if segments := intact(); !ix.current.holds(docs) || len(ix.current.segments) != len(ix.segments) || len(segments) != len(ix.segments) {
+		found, missing := locate(segments, docs)
+		if pending := append(missing, toMerge(found)...); len(pending) > 0 {
 			if len(ix.current.pages) == 0 {
-				ix.publish(newSnapshot(found)) // after a restart, what is stored can answer at once
+				ix.publish(newGeneration(found)) // after a restart, what is stored can answer at once
 			}
 			err = ix.add(ctx, pending, segmentText+segmentGrowth*len(docs), workers, load)
-			found, _ = locate(ix.segments, docs)
+			found, _ = locate(intact(), docs)
 		}
-		ix.publish(newSnapshot(found))
-		ix.release(func(s *segment) bool { return !slices.Contains(ix.current.segments, s) })
+		ix.publish(newGeneration(found))
+		ix.release(func(s *segment) bool { return !slices.Contains(ix.current.files, s.file) })
 	}
-	ix.folder.mirror(ix.segments)
+	ix.folder.retain(ix.current.files)
 	return err
 }
 
@@ -94,9 +87,9 @@ func locate(segments []*segment, docs []Document) (found []livePage, missing []D
 	return found, missing
 }
 
-// untidy lists the pages of segments that waste space or are too many. Indexing them again costs about as much as merging
+// toMerge lists the pages of segments that waste space or are too many. Indexing them again costs about as much as merging
 // the segments would, and needs no second way to write one.
-func untidy(pages []livePage) []Document {
+func toMerge(pages []livePage) []Document {
 	live := map[*segment]int{}
 	for _, p := range pages {
 		live[p.segment] += p.stored().Size
@@ -105,17 +98,17 @@ func untidy(pages []livePage) []Document {
 		language  string
 		magnitude int
 	}
-	tierOf := func(s *segment) tier { return tier{s.Language, bits.Len(uint(s.Size>>14)) / 3} }
+	tierOf := func(s *segment) tier { return tier{s.Language, bits.Len(uint(len(s.texts)>>14)) / 3} }
 	peers := map[tier]int{}
 	for s := range live {
-		if s.Size < segmentText/2 {
+		if len(s.texts) < segmentText/2 {
 			peers[tierOf(s)]++
 		}
 	}
 	var docs []Document
 	for _, p := range pages {
 		s := p.segment
-		if live[s] < s.Size*3/4 || s.Size < segmentText/2 && peers[tierOf(s)] >= maxPerTier {
+		if live[s] < len(s.texts)*3/4 || len(s.texts) < segmentText/2 && peers[tierOf(s)] >= maxPerTier {
 			docs = append(docs, p.Document)
 		}
 	}
@@ -130,19 +123,11 @@ func (ix *Index) add(ctx context.Context, docs []Document, capacity, parallel in
 		byLanguage[code] = append(byLanguage[code], doc)
 	}
 	var adding sync.Mutex
-	encoding := semaphore.NewWeighted(maxEncoding)
 	finish := func(b *builder) error {
 		if len(b.Pages) == 0 {
 			return nil
 		}
-		weight := int64(min(b.Size, maxEncoding))
-		_ = encoding.Acquire(context.WithoutCancel(ctx), weight) // a cancelled Sync keeps its work
-		defer encoding.Release(weight)
-		data, err := b.encode()
-		if err != nil {
-			return err
-		}
-		s, err := ix.folder.adopt(data)
+		s, err := openSegment(ix.folder.create(b.encode()))
 		if err != nil {
 			return err
 		}
@@ -176,7 +161,7 @@ func (ix *Index) add(ctx context.Context, docs []Document, capacity, parallel in
 					if content, err := load(doc.Route); err == nil {
 						b.add(doc, content)
 					}
-					if b.Size >= capacity {
+					if len(b.texts) >= capacity {
 						if err := finish(b); err != nil {
 							return err
 						}

@@ -5,8 +5,8 @@ import (
 	"sync"
 )
 
-// sameMeaning lists everyday words of software that askers and authors use for one another, a group to a line.
-const sameMeaning = `
+// synonymGroups lists everyday words of software that askers and authors use for one another, a group to a line.
+const synonymGroups = `
 delete remove erase drop
 create make generate
 change modify alter edit
@@ -61,10 +61,10 @@ several multiple
 恢复 还原
 `
 
-// synonyms maps the English stem of each word in sameMeaning to the others of its groups.
+// synonyms maps the English stem of each word in synonymGroups to the others of its groups.
 var synonyms = sync.OnceValue(func() map[string][]string {
 	byStem := map[string][]string{}
-	for line := range strings.Lines(sameMeaning) {
+	for line := range strings.Lines(synonymGroups) {
 		group := strings.Fields(line)
 		for _, word := range group {
 			stem := english.stem(word)

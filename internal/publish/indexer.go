@@ -35,6 +35,14 @@ func (p *Publisher) SearchIndex(s *crawl.Session, draft *catalog.Catalog) (*inde
 	return ix, indexed, err
 }
 
+// RepairIndex indexes again the pages of c whose segments are damaged.
+func (p *Publisher) RepairIndex(s *crawl.Session, c *catalog.Catalog) error {
+	if p.indexed.Load().Serial > c.Serial {
+		return nil // a later catalog has been indexed since
+	}
+	return p.syncIndex(p.ctx, s, c)
+}
+
 func (p *Publisher) syncIndex(ctx context.Context, s *crawl.Session, c *catalog.Catalog) error {
 	if !p.searchable {
 		return p.index.delete()

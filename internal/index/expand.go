@@ -8,69 +8,68 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"github.com/blevesearch/vellum"
 	"github.com/blevesearch/vellum/levenshtein"
 )
 
 const (
-	// maxCorrected is how many terms of a query may be taken for typos, and maxCorrections how many readings each may have.
+	// maxCorrected is how many terms of a query may be taken for typos, and maxCorrections how many corrections each may have.
 	maxCorrected   = 3
 	maxCorrections = 3
 )
 
-// inflect makes word and its other forms count as c.
-func (s *searcher) inflect(c *concept, word string, weight float32) {
-	if c.forms == nil {
-		c.forms = map[*language][]form{}
+// inflect makes word and its inflected forms count as t.
+func (s *searcher) inflect(t *queryTerm, word string, weight float32) {
+	if t.variants == nil {
+		t.variants = map[*language][]variant{}
 	}
 	for _, l := range s.languages {
 		stem := l.stem(word)
 		words := []string{word}
-		if isPlainWord(word) && !c.minor {
+		if isPlainWord(word) && !t.stop {
 			if l.stem(stem) == stem {
 				words = append(words, stem)
 			}
-			for _, src := range s.sources {
-				if src.language == l {
-					words = src.stems.forms(words, stem)
+			for _, r := range s.readers {
+				if r.language == l {
+					words = r.inflections(words, stem)
 				}
 			}
 		}
 		slices.Sort(words)
 		for _, w := range slices.Compact(words) {
-			f := form{w, weight}
+			v := variant{w, weight}
 			if w != word {
-				f.weight *= inflectedWeight
+				v.weight *= inflectedWeight
 			}
-			if i := slices.IndexFunc(c.forms[l], func(g form) bool { return g.word == w }); i >= 0 {
-				c.forms[l][i].weight = max(c.forms[l][i].weight, f.weight)
+			if i := slices.IndexFunc(t.variants[l], func(g variant) bool { return g.word == w }); i >= 0 {
+				t.variants[l][i].weight = max(t.variants[l][i].weight, v.weight)
 			} else {
-				c.forms[l] = append(c.forms[l], f)
+				t.variants[l] = append(t.variants[l], v)
 			}
 		}
 	}
 }
 
-// weighPairs plays down the pairs of characters that straddle two words: they are rare, yet mean nothing. Such a pair
-// occurs less often than the pairs on either side of it.
-func (s *searcher) weighPairs() {
-	var pairs []*concept
+// weighBigrams lowers the weight of bigrams that straddle two words: they are rare, yet mean nothing. Such a bigram
+// occurs less often than the bigrams on either side of it.
+func (s *searcher) weighBigrams() {
+	var bigrams []*queryTerm
 	var counts []int
-	for _, c := range s.query.concepts {
-		if c.isPair() {
-			count := 0
-			for _, src := range s.sources {
-				count += s.count(src, c.term)
-			}
-			pairs, counts = append(pairs, c), append(counts, count)
+	for _, t := range s.query.terms {
+		if t.isBigram() {
+			bigrams, counts = append(bigrams, t), append(counts, s.frequency(t.text))
 		}
 	}
-	overlaps := func(i int) bool { return i >= 0 && i+1 < len(pairs) && pairs[i].position+1 == pairs[i+1].position }
-	for i, c := range pairs {
+	overlaps := func(i int) bool {
+		return i >= 0 && i+1 < len(bigrams) && bigrams[i].position+1 == bigrams[i+1].position
+	}
+	for i, t := range bigrams {
 		left, right := overlaps(i-1) && counts[i-1] > counts[i], overlaps(i) && counts[i+1] > counts[i]
 		if left && right {
-			c.weight *= straddleWeight
+			t.weight *= straddleWeight
 		} else if left || right {
-			c.weight *= overhangWeight
+			t.weight *= overhangWeight
 		}
 	}
 }
@@ -85,15 +84,15 @@ func automatonBuilder(edits uint8) func() *levenshtein.LevenshteinAutomatonBuild
 
 // mayBeTypo leaves out short words, which are one edit from too many others, numbers, which mean what they say, and
 // compounds, whose words are corrected one by one.
-func mayBeTypo(c *concept) bool {
-	length := utf8.RuneCountInString(c.term)
-	return !c.minor && c.weight > partWeight && length >= 4 && length <= 40 &&
-		skip(c.term, 0, letter) == len(c.term) && strings.Trim(c.term, "0123456789") != ""
+func mayBeTypo(t *queryTerm) bool {
+	length := utf8.RuneCountInString(t.text)
+	return !t.stop && t.weight > partWeight && length >= 4 && length <= 40 &&
+		skip(t.text, 0, letter) == len(t.text) && strings.Trim(t.text, "0123456789") != ""
 }
 
-// corrections lists what a term may have been meant as, likeliest first: the words of the edition that are one edit away,
+// corrections lists what a term may have been meant as, likeliest first: the words of the corpus that are one edit away,
 // or failing that, two edits away or longer.
-func (s *searcher) corrections(term string) []form {
+func (s *searcher) corrections(term string) []variant {
 	_, first := utf8.DecodeRuneInString(term)
 	found := s.similar(term, 1, "")
 	if len(found) == 0 && utf8.RuneCountInString(term) >= 6 {
@@ -103,16 +102,16 @@ func (s *searcher) corrections(term string) []form {
 		found = s.similar(term, 0, term)
 	}
 	words := slices.SortedFunc(maps.Keys(found), func(a, b string) int { return cmp.Or(found[b]-found[a], cmp.Compare(a, b)) })
-	var forms []form
+	var variants []variant
 	for _, word := range words[:min(len(words), maxCorrections)] {
-		forms = append(forms, form{word, 0.5 + 0.5*float32(found[word])/float32(found[words[0]])})
+		variants = append(variants, variant{word, 0.5 + 0.5*float32(found[word])/float32(found[words[0]])})
 	}
-	return forms
+	return variants
 }
 
 // similar counts the passages of each word that starts with prefix and, if edits is not 0, is that close to term.
 func (s *searcher) similar(term string, edits uint8, prefix string) map[string]int {
-	var accepts automaton
+	var accepts vellum.Automaton
 	if edits > 0 {
 		dfa, err := automata[edits]().BuildDfa(term, edits)
 		if err != nil {
@@ -121,9 +120,10 @@ func (s *searcher) similar(term string, edits uint8, prefix string) map[string]i
 		accepts = dfa
 	}
 	counts := map[string]int{}
-	for _, src := range s.sources {
-		for _, word := range src.words.terms(prefix, accepts) {
-			counts[word] += s.count(src, word)
+	for _, r := range s.readers {
+		for word := range r.words.keys(prefix, accepts) {
+			lists := r.find(word)
+			counts[word] += r.count(lists[textField]) + r.count(lists[nameField])
 		}
 	}
 	maps.DeleteFunc(counts, func(_ string, count int) bool { return count == 0 })

@@ -5,6 +5,7 @@ import (
 	"encoding/gob"
 	"maps"
 	"path"
+	"slices"
 
 	"github.com/zeebo/xxh3"
 
@@ -14,20 +15,20 @@ import (
 
 // A builder collects pages for one segment.
 type builder struct {
-	catalog
-	texts [][]byte // by passage
-	words map[string]*occurrences
+	metadata
+	texts []byte
+	words map[string]*[fields]postingsWriter
 	// analysed has the terms of each token: a site repeats few tokens many times.
 	analysed map[string][]analysedTerm
 }
 
 type analysedTerm struct {
-	*occurrences
+	lists  *[fields]postingsWriter
 	weight int32
 }
 
 func newBuilder(language string) *builder {
-	return &builder{catalog: catalog{Language: language}, words: map[string]*occurrences{}, analysed: map[string][]analysedTerm{}}
+	return &builder{metadata: metadata{Language: language}, words: map[string]*[fields]postingsWriter{}, analysed: map[string][]analysedTerm{}}
 }
 
 // address hashes a place in the site, however its route is spelt.
@@ -36,34 +37,34 @@ func address(path, fragment string) uint64 {
 }
 
 func (b *builder) add(doc Document, content page.Content) {
-	slot, first := int32(len(b.Pages)), int32(len(b.Passages))
-	stored := storedPage{Revision: doc.revision(), First: first, Role: roleOf(doc.Summary, content)}
-	if stored.Role == listing {
+	slot, first, start := int32(len(b.Pages)), int32(len(b.Passages)), len(b.texts)
+	stored := storedPage{Revision: doc.revision(), First: first, Type: typeOf(doc.Summary, content)}
+	if stored.Type == listing {
 		content = asListing(content)
 	}
 	for _, p := range split(doc.Summary, content) {
-		number := int32(len(b.Passages))
-		names, words := p.names(), b.addText(number, p.text)
-		if number == first {
-			words += b.addText(number, doc.Description)
+		id := int32(len(b.Passages))
+		names, words := p.names(), b.addText(id, p.text)
+		if id == first {
+			words += b.addText(id, doc.Description)
 			names = append(append(names, headingNames(doc.Title)...), path.Base(route.Key(doc.Route)))
 		}
 		for _, name := range names {
-			b.addName(inName, number, name)
+			b.addName(nameField, id, name)
 		}
-		entry := storedPassage{Page: slot, Last: first + int32(p.last), Words: int32(words)}
+		b.texts = p.appendTo(b.texts)
+		entry := storedPassage{Page: slot, Last: first + int32(p.last), Words: int32(words), End: uint32(len(b.texts))}
 		if p.opens {
 			entry.Anchor = address(doc.Route, p.anchor)
 		}
-		text := p.encode()
-		b.Passages, b.texts = append(b.Passages, entry), append(b.texts, text)
-		stored.Last, stored.Words, stored.Size = number, stored.Words+words, stored.Size+len(text)
+		b.Passages = append(b.Passages, entry)
+		stored.Last, stored.Words, stored.Size = id, stored.Words+words, len(b.texts)-start
 	}
 	b.addLinks(slot, doc.Route, content)
-	b.Pages, b.Size = append(b.Pages, stored), b.Size+stored.Size
+	b.Pages = append(b.Pages, stored)
 }
 
-// addLinks records what a page calls the places on other pages. Saying the same twice counts once.
+// addLinks records the text of links to other pages. The same link with the same text counts once.
 func (b *builder) addLinks(slot int32, from string, content page.Content) {
 	own, seen := address(from, ""), map[uint64]bool{}
 	for _, section := range content.Sections {
@@ -71,7 +72,7 @@ func (b *builder) addLinks(slot int32, from string, content page.Content) {
 			link := storedLink{address(ref.Route, ref.Fragment), address(ref.Route, ""), slot}
 			if key := link.Anchor ^ xxh3.HashString(ref.Text); link.Top != own && !seen[key] {
 				seen[key] = true
-				b.addName(inLink, int32(len(b.Links)), withoutNumbering(clip(ref.Text, maxName)))
+				b.addName(linkField, int32(len(b.Links)), withoutNumbering(clip(ref.Text, maxName)))
 				b.Links = append(b.Links, link)
 			}
 		}
@@ -83,14 +84,14 @@ func (b *builder) addText(passage int32, text string) (words int) {
 	for t := range tokens(text) {
 		words++
 		for _, term := range b.analyse(t.text) {
-			term.add(inText, passage, term.weight)
+			term.lists[textField].add(textField, passage, term.weight)
 		}
 	}
 	return words
 }
 
 // addName gives each term its share of name, unless it has a greater share of another.
-func (b *builder) addName(zone int, number int32, name string) {
+func (b *builder) addName(field int, id int32, name string) {
 	all := make([][]analysedTerm, 0, 16)
 	for t := range tokens(name) {
 		all = append(all, b.analyse(t.text))
@@ -101,7 +102,7 @@ func (b *builder) addName(zone int, number int32, name string) {
 			if i > 0 {
 				share /= max(2, len(terms)-1)
 			}
-			term.add(zone, number, int32(max(share, 1)))
+			term.lists[field].add(field, id, int32(max(share, 1)))
 		}
 	}
 }
@@ -117,9 +118,9 @@ func (b *builder) analyse(token string) []analysedTerm {
 func (b *builder) analyseNew(token string) (terms []analysedTerm) {
 	eachTerm(token, func(word string, part bool) {
 		term := analysedTerm{b.words[word], wholeWord}
-		if term.occurrences == nil {
-			term.occurrences = new(occurrences)
-			b.words[word] = term.occurrences
+		if term.lists == nil {
+			term.lists = new([fields]postingsWriter)
+			b.words[word] = term.lists
 		}
 		if part {
 			term.weight = 1
@@ -131,18 +132,25 @@ func (b *builder) analyseNew(token string) (terms []analysedTerm) {
 }
 
 // encode returns the segment as it is saved.
-func (b *builder) encode() ([]byte, error) {
-	b.analysed = nil
-	stems, err := encodeStems(languages[b.Language], maps.Keys(b.words))
-	if err != nil {
-		return nil, err
+func (b *builder) encode() []byte {
+	sorted := slices.Sorted(maps.Keys(b.words))
+	var lists []byte
+	words := encodeDictionary(sorted, func(word string) int {
+		offset := len(lists)
+		lists = appendPostings(lists, b.words[word])
+		return offset
+	})
+	var inflected []string
+	for _, word := range sorted {
+		if stem := languages[b.Language].stem(word); stem != word {
+			inflected = append(inflected, stem+"\x00"+word)
+		}
 	}
-	b.StemsSize = len(stems)
-	var data bytes.Buffer
-	if err := gob.NewEncoder(&data).Encode(b.catalog); err != nil {
-		return nil, err
-	}
-	data.Write(stems)
-	err = writeZap(&data, b.texts, b.words)
-	return data.Bytes(), err
+	slices.Sort(inflected)
+	stems := encodeDictionary(inflected, func(string) int { return 0 })
+
+	b.WordsSize, b.StemsSize, b.PostingsSize = len(words), len(stems), len(lists)
+	var head bytes.Buffer
+	must(0, gob.NewEncoder(&head).Encode(b.metadata))
+	return slices.Concat(head.Bytes(), words, stems, lists, b.texts)
 }

@@ -8,11 +8,11 @@ import (
 	"github.com/caddywebmcp/caddy-webmcp/internal/page"
 )
 
-// A role says how likely a page is to be the place that defines what it mentions.
-type role uint8
+// A pageType says how likely a page is to be the place that defines what it mentions.
+type pageType uint8
 
 const (
-	article role = iota
+	article pageType = iota
 	releaseNotes
 	listing // contents, indexes and copies for printing
 )
@@ -26,7 +26,7 @@ var (
 	releaseQuery = regexp.MustCompile(`(?i)` + releaseWords + `|\b(?:release[sd]?|changes|changed|deprecated|removed|added|new in)\b|\b[v1-9]\d*\.\d|更新|变更|変更|リリース|릴리스`)
 )
 
-func roleOf(summary *page.Summary, content page.Content) role {
+func typeOf(summary *page.Summary, content page.Content) pageType {
 	switch {
 	case summary.Kind == page.Contents || summary.Kind == page.Print || summary.Kind == page.Search || isIndex(content):
 		return listing
@@ -36,12 +36,12 @@ func roleOf(summary *page.Summary, content page.Content) role {
 	return article
 }
 
-// prior is how much a match counts on a page with that role.
-func (q *query) prior(r role) float32 {
+// prior is how much a match counts on a page of that type.
+func (q *query) prior(t pageType) float32 {
 	switch {
-	case r == listing:
+	case t == listing:
 		return listingPrior
-	case r == releaseNotes && !q.aboutReleases:
+	case t == releaseNotes && !q.aboutReleases:
 		return releaseNotesPrior
 	}
 	return 1
@@ -62,7 +62,7 @@ func isIndex(content page.Content) bool {
 	return linked >= 20 && linked*10 >= lines*7 && size < 100*linked
 }
 
-// asListing rereads the content of a listing. Its terms are defined where they lead, so in "term, link, link" the term
+// asListing reinterprets the content of a listing. Its terms are defined where they lead, so in "term, link, link" the term
 // becomes the text of each link.
 func asListing(content page.Content) page.Content {
 	content.Sections = slices.Clone(content.Sections)
