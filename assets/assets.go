@@ -4,7 +4,9 @@
 package assets
 
 import (
+	"crypto/sha256"
 	_ "embed" // For go:embed.
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"net/url"
@@ -73,6 +75,12 @@ func Bootstrap(config Config) []byte {
 		code = bootstrapWithCustomTools
 	}
 	return fmt.Appendf(nil, "(CONFIG=>{%s})(%s)\n", code, settings)
+}
+
+// Integrity returns a script's hash in the form of Subresource Integrity.
+func Integrity(script []byte) string {
+	sum := sha256.Sum256(script)
+	return "sha256-" + base64.StdEncoding.EncodeToString(sum[:])
 }
 
 // File is a file that is the same for every site.

@@ -62,7 +62,7 @@ func TestBrowserRunsRequestTools(t *testing.T) {
 	before := len(b.requested())
 	b.wantFailure("find", `{"path": ".."}`, "part of a path")
 	b.wantFailure("find", `{"path": "a", "surprise": 1}`, "surprise")
-	b.wantFailure("report", `{"id": 7, "text": "far too long"}`, "maxLength")
+	b.wantFailure("report", `{"id": 7, "text": "far too long"}`, "text must be a value with a length of at most 9")
 	for _, url := range b.requested()[before:] {
 		if !strings.Contains(url, "/_webmcp/check/") {
 			t.Errorf("invalid input led to a request for %s", url)

@@ -137,7 +137,19 @@ func TestToolsOverHTTP(t *testing.T) {
 		} {
 			s.call(c.tool, c.input).expect(t, c.status, `{"error":"`, c.says)
 		}
-		s.get("/_webmcp/call/get_site_info").expect(t, 405).expectHeader(t, "Allow", "POST")
+		s.call("list_pages", `{"limit": 101}`).expect(t, 400, `"Invalid input for list_pages: limit must be an integer from 1 to 100."`)
+		s.call("list_pages", `{"query": null, "limit": null}`).expect(t, 200, `"limit":50`)
+	})
+
+	t.Run("by GET", func(t *testing.T) {
+		if got, want := s.get("/_webmcp/call/search_docs?query=trim+wick&limit=1"), s.call("search_docs", `{"query": "trim wick", "limit": 1}`); got.Body != want.Body {
+			t.Errorf("got %s, want %s", got.Body, want.Body)
+		}
+		s.get("/_webmcp/call/get_current_page?page=/guide/usage.html").expect(t, 200, "paraffin").expectHeader(t, "Cache-Control", "no-store")
+		s.get("/_webmcp/call/list_pages?limit=all").expect(t, 400, "limit must be an integer")
+		s.get("/_webmcp/call/list_pages?query=100%").expect(t, 400, "Percent-encode")
+		s.get("/_webmcp/call/list_pages", "Sec-Fetch-Site: cross-site").expect(t, 403)
+		s.get("/_webmcp/call/navigate?routePath=/").expect(t, 405).expectHeader(t, "Allow", "POST")
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/index"
+	"github.com/caddywebmcp/caddy-webmcp/internal/schema"
 )
 
 type searchInput struct {
@@ -17,7 +18,7 @@ var searchDocs = define(Tool{
 	Name: "search_docs", Title: "Search the docs", ReadOnly: true,
 	Description: "Search the site's full text. Returns the best sections first, each with a link and a snippet.",
 }, map[string]*jsonschema.Schema{
-	"query":   query(&jsonschema.Schema{Type: "string", Description: "Keywords, a question, an identifier or an error message", MinLength: new(1), Pattern: `\S`}),
+	"query":   query(&jsonschema.Schema{Type: "string", Description: "Keywords, a question, an identifier or an error message", Pattern: schema.NotBlank}),
 	"limit":   limit(20, 10),
 	"lang":    text(ofOpenPage),
 	"version": text(ofOpenPage),
@@ -29,7 +30,7 @@ var searchDocs = define(Tool{
 	return view.Search(ctx, input.Query, edition, input.Limit)
 })
 
-func query(schema *jsonschema.Schema) *jsonschema.Schema {
-	schema.MaxLength = new(index.MaxQueryLength)
-	return schema
+func query(s *jsonschema.Schema) *jsonschema.Schema {
+	s.MaxLength = new(index.MaxQueryLength)
+	return s
 }

@@ -3,21 +3,19 @@
 package tools
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"net/http"
-	"slices"
-	"strings"
+	"net/url"
 	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/failure"
 	"github.com/caddywebmcp/caddy-webmcp/internal/metrics"
+	"github.com/caddywebmcp/caddy-webmcp/internal/schema"
 )
 
 // Tool is a built-in tool.
@@ -31,8 +29,8 @@ type Tool struct {
 	// NeedsBrowser marks a tool that means nothing without an open page.
 	NeedsBrowser bool
 
-	schema *jsonschema.Resolved
-	run    func(ctx context.Context, call *Call, input []byte) (any, error)
+	input schema.Input
+	run   func(ctx context.Context, call *Call, values map[string]any) (any, error)
 }
 
 // Builtin returns the six tools.
@@ -47,20 +45,17 @@ func define[Input any](tool Tool, properties map[string]*jsonschema.Schema, requ
 	if properties == nil {
 		properties = map[string]*jsonschema.Schema{}
 	}
-	schema := &jsonschema.Schema{
-		Type: "object", Properties: properties, Required: required,
-		AdditionalProperties: &jsonschema.Schema{Not: &jsonschema.Schema{}},
-	}
-	var errResolve, errMarshal error
-	tool.schema, errResolve = schema.Resolve(&jsonschema.ResolveOptions{ValidateDefaults: true})
-	tool.InputSchema, errMarshal = json.Marshal(schema)
-	if err := errors.Join(errResolve, errMarshal); err != nil {
+	tool.InputSchema, _ = json.Marshal(schema.Object(properties, required...)) // Compile refuses what a failure leaves
+	var err error
+	if tool.input, err = schema.Compile(tool.InputSchema); err != nil {
 		panic(err) // the schemas are constants
 	}
-	tool.run = func(ctx context.Context, call *Call, checked []byte) (any, error) {
+	tool.run = func(ctx context.Context, call *Call, values map[string]any) (any, error) {
 		var input Input
-		if err := json.Unmarshal(checked, &input); err != nil {
-			return nil, tool.invalid(err)
+		errDefaults := tool.input.ApplyDefaults(&values)
+		data, errMarshal := json.Marshal(values)
+		if err := errors.Join(errDefaults, errMarshal, json.Unmarshal(data, &input)); err != nil {
+			return nil, err
 		}
 		return run(ctx, call, input)
 	}
@@ -80,7 +75,7 @@ func limit(most, usual float64) *jsonschema.Schema {
 }
 
 func offset(description string) *jsonschema.Schema {
-	return &jsonschema.Schema{Type: "integer", Description: description, Minimum: new(0.0)}
+	return &jsonschema.Schema{Type: "integer", Description: description, Minimum: new(0.0), Maximum: new(1e9)}
 }
 
 // Run checks the input and runs the tool. [failure.Explain] turns its error into words for the agent.
@@ -92,41 +87,12 @@ func (t *Tool) Run(ctx context.Context, call *Call, input []byte) (result any, e
 		}
 		metrics.ToolCalls.WithLabelValues(t.Name, outcome).Observe(time.Since(began).Seconds())
 	}(time.Now())
-	if input, err = t.check(input); err != nil {
-		return nil, t.invalid(err)
+	values, err := t.input.Check(input)
+	if err != nil {
+		return nil, failure.New(http.StatusBadRequest, "Invalid input for %s: %v.", t.Name, err)
 	}
-	return t.run(ctx, call, input)
+	return t.run(ctx, call, values)
 }
 
-// check returns valid input with the schema's defaults filled in.
-func (t *Tool) check(input []byte) ([]byte, error) {
-	var values map[string]any
-	if len(bytes.TrimSpace(input)) > 0 && json.Unmarshal(input, &values) != nil {
-		return nil, errors.New("it must be a JSON object")
-	}
-	if values == nil { // MCP clients send null for no arguments
-		values = map[string]any{}
-	}
-	if err := t.schema.Validate(values); err != nil {
-		return nil, err
-	}
-	if err := t.schema.ApplyDefaults(&values); err != nil {
-		return nil, err
-	}
-	return json.Marshal(values)
-}
-
-// maxEcho is how much of an agent's own input a message repeats.
-const maxEcho = 300
-
-func (t *Tool) invalid(cause error) error {
-	keys := "It takes no keys."
-	if properties := t.schema.Schema().Properties; len(properties) > 0 {
-		keys = "Its keys are " + strings.Join(slices.Sorted(maps.Keys(properties)), ", ") + "."
-	}
-	reason := strings.TrimPrefix(strings.TrimPrefix(cause.Error(), "validating root: "), "validating /properties/")
-	if runes := []rune(reason); len(runes) > maxEcho {
-		reason = string(runes[:maxEcho/2]) + " … " + string(runes[len(runes)-maxEcho/2:])
-	}
-	return failure.New(http.StatusBadRequest, "Invalid input for %s: %s. %s", t.Name, reason, keys)
-}
+// FromQuery returns the input that the query of a GET request stands for.
+func (t *Tool) FromQuery(query url.Values) []byte { return t.input.FromQuery(query) }

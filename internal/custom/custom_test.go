@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/caddywebmcp/caddy-webmcp/internal/failure"
 )
 
 func statusTool() Tool {
@@ -99,12 +101,12 @@ func TestCheck(t *testing.T) {
 		`{"service":"..\\admin"}`:            "part of a path",
 		`{"service":"..;/admin"}`:            "part of a path",
 	} {
-		err := set.Check("status", json.RawMessage(input))
+		_, err := set.Check("status", json.RawMessage(input))
 		if (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", input, err, want)
 		}
 	}
-	if err := set.Check("other", nil); !errors.Is(err, ErrUnknownTool) {
+	if _, err := set.Check("other", nil); failure.Explain(err).Status != 404 {
 		t.Errorf("an unknown tool: %v", err)
 	}
 }
@@ -135,7 +137,7 @@ func TestManifestAndScript(t *testing.T) {
 		"exposedTo": ["https://a.example", "https://b.example"],
 		"paths": "^/c\\+\\+/.*$|^.*\\.html$", "when": "pre:has(> code)",
 		"check": "/my%20docs/_webmcp/check/copy",
-		"script": "/my%20docs/_webmcp/tools/copy.js"
+		"script": "/my%20docs/_webmcp/tools/copy.js", "integrity": "sha256-Y8kheoIj4rNKHzYj0wZc8SQlfiW822FZFzsXHJlv6Fk="
 	}]}`), &want))
 	if diff := cmp.Diff(want, got); err != nil || diff != "" {
 		t.Errorf("manifest: %v\n%s", err, diff)

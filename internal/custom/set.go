@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
 	"os"
 	"regexp"
 	"slices"
@@ -11,12 +12,11 @@ import (
 
 	"github.com/andybalholm/cascadia"
 
+	"github.com/caddywebmcp/caddy-webmcp/assets"
+	"github.com/caddywebmcp/caddy-webmcp/internal/failure"
 	"github.com/caddywebmcp/caddy-webmcp/internal/route"
 	"github.com/caddywebmcp/caddy-webmcp/internal/schema"
 )
-
-// ErrUnknownTool is what [Set.Check] wraps when no tool has the name.
-var ErrUnknownTool = errors.New("unknown tool")
 
 var validName = regexp.MustCompile(`^[A-Za-z0-9_.-]{1,128}$`)
 
@@ -134,22 +134,22 @@ func (s *Set) Script(file string) ([]byte, bool) {
 	return nil, false
 }
 
-// Check reports why a tool must not run with this input, in words for the agent.
-func (s *Set) Check(name string, input json.RawMessage) error {
+// Check returns the values with which a tool may run, or else a [failure.Error].
+func (s *Set) Check(name string, input json.RawMessage) (map[string]any, error) {
 	tool := s.find(name)
 	if tool == nil {
-		return fmt.Errorf("%w %q: reload the page and list the tools again", ErrUnknownTool, name)
+		return nil, failure.New(http.StatusNotFound, "There is no tool %.128q. Reload the page and list the tools again.", name)
 	}
 	values, err := tool.schema.Check(input)
-	if err != nil {
-		return fmt.Errorf("invalid input for %s: %w", name, err)
-	}
 	for _, param := range tool.pathParams {
-		if text, isText := values[param].(string); values[param] == nil || isText && !staysInPlace(text) {
-			return fmt.Errorf(`invalid input for %s: %s is part of a path, so it cannot be empty or have "." or ".." as a segment`, name, param)
+		if text, isText := values[param].(string); err == nil && (values[param] == nil || isText && !staysInPlace(text)) {
+			err = fmt.Errorf(`%s is part of a path, so it cannot be empty or have "." or ".." as a segment`, param)
 		}
 	}
-	return nil
+	if err != nil {
+		return nil, failure.New(http.StatusBadRequest, "Invalid input for %s: %v.", name, err)
+	}
+	return values, nil
 }
 
 // ExposedTo returns every origin that some tool names.
@@ -181,6 +181,7 @@ func (s *Set) Manifest(base string, exposedTo []string) []byte {
 		When       string     `json:"when,omitempty"`
 		Check      string     `json:"check"`
 		Script     string     `json:"script,omitempty"`
+		Integrity  string     `json:"integrity,omitempty"`
 		Request    *Request   `json:"request,omitempty"`
 	}
 	endpoints := route.Escape(base) + "_webmcp/"
@@ -200,6 +201,7 @@ func (s *Set) Manifest(base string, exposedTo []string) []byte {
 		}
 		if tool.Script != "" {
 			entries[i].Script = endpoints + "tools/" + tool.Name + ".js"
+			entries[i].Integrity = assets.Integrity(tool.source)
 		}
 	}
 	manifest, err := json.Marshal(map[string]any{"tools": entries})

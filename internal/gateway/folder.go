@@ -1,13 +1,12 @@
 package gateway
 
 import (
-	"errors"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/caddywebmcp/caddy-webmcp/assets"
-	"github.com/caddywebmcp/caddy-webmcp/internal/custom"
 	"github.com/caddywebmcp/caddy-webmcp/internal/failure"
 	"github.com/caddywebmcp/caddy-webmcp/internal/route"
 	"github.com/caddywebmcp/caddy-webmcp/tools"
@@ -19,6 +18,8 @@ type Endpoint struct {
 	Name string
 	// Call marks a POST from a script or a program, which must come from an allowed origin. The rest are GETs.
 	Call bool
+	// Get marks a call that may also be a GET, for agents that can only fetch.
+	Get bool
 	// Open marks an endpoint that does not begin by admitting its caller to the home page. It must serve the same to
 	// everyone, or ask the site as the caller itself.
 	Open bool
@@ -36,7 +37,7 @@ func Endpoints() []Endpoint { return endpoints }
 
 var endpoints = []Endpoint{
 	{Name: "bootstrap.*", Open: true, enabled: always, serve: (*exchange).serveBootstrap},
-	{Name: "call/*", Call: true, Open: true, enabled: always, serve: (*exchange).serveCall},
+	{Name: "call/*", Call: true, Get: true, Open: true, enabled: always, serve: (*exchange).serveCall},
 	{Name: "mcp", Call: true, enabled: func(g *Gateway) bool { return g.MCP }, serve: (*exchange).serveMCP},
 	{Name: "check/*", Call: true, enabled: hasCustom, serve: (*exchange).serveCheck},
 	{Name: "tools.json", enabled: hasCustom, serve: (*exchange).serveManifest},
@@ -59,6 +60,9 @@ func (x *exchange) serveFolder(name string) error {
 			return x.fail(failure.New(http.StatusForbidden, "This origin may not call the site's tools. The site's operator can add it to exposed_to."))
 		} else if x.r.Method == http.MethodOptions {
 			return x.servePreflight()
+		}
+		if endpoint.Get {
+			methods = append(methods, http.MethodGet, http.MethodHead)
 		}
 	}
 	if !slices.Contains(methods, x.r.Method) {
@@ -135,14 +139,11 @@ func (x *exchange) serveCheck(name string) error {
 	if err != nil {
 		return x.fail(err)
 	}
-	if err := x.Custom.Check(name, input); errors.Is(err, custom.ErrUnknownTool) {
-		return x.fail(failure.New(http.StatusNotFound, "%v", err))
-	} else if err != nil {
-		return x.fail(failure.New(http.StatusBadRequest, "%v", err))
+	values, err := x.Custom.Check(name, input)
+	if err != nil {
+		return x.fail(err)
 	}
-	x.begin()
-	x.w.WriteHeader(http.StatusNoContent)
-	return nil
+	return x.sendJSON(http.StatusOK, values)
 }
 
 func (x *exchange) newCall() *tools.Call {
@@ -158,16 +159,35 @@ func (x *exchange) serveCall(name string) error {
 		}
 		return x.fail(failure.New(http.StatusNotFound, "There is no such tool. This site has: %s.", strings.Join(names, ", ")))
 	}
-	input, err := x.readInput()
+	tool, query := x.Tools[i], x.url.Query()
+	openPage := query.Get("page")
+	query.Del("page")
+	input, err := x.inputOf(tool, query)
 	if err != nil {
 		return x.fail(err)
 	}
 	x.caller = x.guard.Caller(x.r, "")
 	call := x.newCall()
-	call.OpenPage = x.url.Query().Get("page")
-	result, err := x.Tools[i].Run(x.r.Context(), call, input)
+	call.OpenPage = openPage
+	result, err := tool.Run(x.r.Context(), call, input)
 	if err != nil {
 		return x.fail(err)
 	}
 	return x.sendJSON(http.StatusOK, result)
+}
+
+// inputOf returns the body of a POST, or the query of a GET.
+func (x *exchange) inputOf(tool *tools.Tool, query url.Values) ([]byte, error) {
+	if x.r.Method == http.MethodPost {
+		return x.readInput()
+	}
+	if !tool.ReadOnly {
+		x.w.Header().Set("Allow", http.MethodPost)
+		return nil, failure.New(http.StatusMethodNotAllowed, "Use POST: only read-only tools answer a GET.")
+	}
+	// Query drops a pair that it cannot read, and the tool would then answer another question.
+	if _, err := url.ParseQuery(x.url.RawQuery); err != nil {
+		return nil, failure.New(http.StatusBadRequest, `The URL's query is malformed. Percent-encode its values: %%25 for "%%", %%3B for ";".`)
+	}
+	return tool.FromQuery(query), nil
 }

@@ -3,7 +3,6 @@ package gateway
 
 import (
 	"crypto/sha256"
-	"encoding/base64"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -68,7 +67,7 @@ func New(config Config) *Gateway {
 		policyOrigins = slices.Concat(policyOrigins, slices.DeleteFunc(g.Custom.ExposedTo(), func(o string) bool { return slices.Contains(g.ExposedTo, o) }))
 	}
 	g.injector = inject.New(inject.Config{
-		Script: route.Escape(g.script), Integrity: "sha256-" + base64.StdEncoding.EncodeToString(sum[:]),
+		Script: route.Escape(g.script), Integrity: assets.Integrity(g.bootstrap),
 		Endpoint: route.Escape(g.scope.Base + folder), Modules: g.Custom != nil,
 		ExposedTo: policyOrigins, OriginTrial: g.OriginTrial,
 		Index: route.Escape(g.scope.Base + indexName), Hint: g.Hint,

@@ -2,7 +2,6 @@
 package schema
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -50,18 +49,6 @@ func Compile(text json.RawMessage) (Input, error) {
 	}
 	resolved, err := schema.Resolve(&jsonschema.ResolveOptions{ValidateDefaults: true})
 	return Input{resolved}, err
-}
-
-// Check returns the values of a valid input. An empty input and null, which MCP clients send, have none.
-func (in Input) Check(input []byte) (map[string]any, error) {
-	var values map[string]any
-	if len(bytes.TrimSpace(input)) > 0 && json.Unmarshal(input, &values) != nil {
-		return nil, errors.New("it must be a JSON object")
-	}
-	if values == nil {
-		values = map[string]any{}
-	}
-	return values, in.Validate(values)
 }
 
 // checkTypes finds a misspelt type, which the validator would take for one that no value has.
