@@ -32,7 +32,7 @@ export function useWebMCP({ execute, enabled = true, formatOutput, onError, expo
   };
   const { phase, error } = useRegistration(
     { definition, exposedTo, enabled },
-    (/** @type {Input} */ input, call) => normalize(() => run(input, call), onError),
+    (/** @type {Input} */ input, call) => normalize(() => run(input, call), { onError, outputSchema: definition.outputSchema }),
     [],
   );
   return { supported: phase !== "unknown" && phase !== "unsupported", registered: phase === "registered", error };
@@ -49,7 +49,7 @@ export function useWebMCP({ execute, enabled = true, formatOutput, onError, expo
 export function useWebMcpTool(tool, options, deps = []) {
   const { phase, error } = useRegistration(
     { definition: tool, exposedTo: options?.exposedTo, enabled: true },
-    (/** @type {Input} */ input, call) => normalize(() => tool.execute(input, call)),
+    (/** @type {Input} */ input, call) => normalize(() => tool.execute(input, call), { outputSchema: tool.outputSchema }),
     deps,
   );
   return { status: phase === "unknown" || phase === "disabled" ? "registering" : phase, error };

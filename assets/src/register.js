@@ -4,6 +4,7 @@
  * @typedef {ToolDefinition & {execute: (input: never, call?: Partial<Call>) => unknown}} BrowserTool
  * @typedef {object} Registry
  * @property {(tool: BrowserTool, options?: ToolOptions & {signal?: AbortSignal}) => Promise<void>} registerTool
+ * @property {(registered: Promise<unknown>) => void} [waitForToolsUntil] Tells agents that more tools are on their way.
  * @typedef {Registry & Partial<EventTarget>} ModelContext
  */
 
@@ -12,22 +13,32 @@ export function modelContext() {
   return /** @type {{document?: {modelContext?: ModelContext}}} */ (globalThis).document?.modelContext;
 }
 
+const pollInterval = 100;
+const pollDuration = 10_000;
+
 /**
- * Calls back as soon as the page has WebMCP. A polyfill announces itself by no event, so this polls, ever more rarely.
+ * Calls back as soon as the page has WebMCP. A polyfill announces itself by no event, so this polls for a while, and
+ * looks again whenever a script has loaded.
  * @param {(context: ModelContext) => void} callback
  * @returns {() => void} Stops waiting.
  */
 export function whenSupported(callback) {
-  /** @type {ReturnType<typeof setTimeout> | undefined} */
-  let timer;
-  /** @param {number} pause */
-  const look = (pause) => {
+  const poll = setInterval(look, pollInterval);
+  const deadline = setTimeout(() => clearInterval(poll), pollDuration);
+  document.addEventListener("load", look, true);
+  function stop() {
+    clearInterval(poll);
+    clearTimeout(deadline);
+    document.removeEventListener("load", look, true);
+  }
+  function look() {
     const context = modelContext();
-    if (context) callback(context);
-    else timer = setTimeout(look, pause, Math.min(pause * 1.2, 2000));
-  };
-  look(50);
-  return () => clearTimeout(timer);
+    if (!context) return;
+    stop();
+    callback(context);
+  }
+  look();
+  return stop;
 }
 
 /**

@@ -3,12 +3,16 @@
 /**
  * Runs a site's tool and turns whatever comes of it into an MCP result. It never rejects.
  * @param {() => unknown} run
- * @param {(error: unknown) => unknown} [onError]
- * @returns {Promise<ToolResult>}
+ * @param {object} [options]
+ * @param {(error: unknown) => unknown} [options.onError]
+ * @param {object} [options.outputSchema] With one, the value is not wrapped, since the schema describes the value.
+ * @returns {Promise<unknown>}
  */
-export async function normalize(run, onError) {
+export async function normalize(run, { onError, outputSchema } = {}) {
   try {
-    return success(await run());
+    const value = await run();
+    const wrapped = success(value);
+    return outputSchema ? (value ?? wrapped) : wrapped;
   } catch (error) {
     // A handler that fails or hangs must not cost the agent its answer.
     (async () => onError?.(error))().catch(console.error);

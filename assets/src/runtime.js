@@ -14,8 +14,9 @@ export function registerWebMcpTool(tool, options) {
   const context = modelContext();
   if (!context) return undefined;
   if (typeof tool.execute !== "function") throw new TypeError(`The tool ${tool.name} needs an execute function.`);
+  const { outputSchema } = tool;
   /** @type {Tool<Input>} */
-  const normalized = { ...tool, execute: (input, call) => normalize(() => tool.execute(input, call)) };
+  const normalized = { ...tool, execute: (input, call) => normalize(() => tool.execute(input, call), { outputSchema }) };
   const registration = register(context, normalized, options?.exposedTo);
   // Callers need not await `ready`, and then this is the only report.
   registration.ready.catch((error) => registration.signal.aborted || reportRejection(tool.name, error));

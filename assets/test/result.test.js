@@ -21,7 +21,7 @@ for (const [name, run, want] of [
   ["content that is no array is JSON", () => ({ content: "a" }), text('{"content":"a"}')],
   ["a promise is awaited", async () => ({ a: 1 }), text('{"a":1}')],
 ]) {
-  test(name, async () => assert.deepEqual(await normalize(run, assert.fail), want));
+  test(name, async () => assert.deepEqual(await normalize(run, { onError: assert.fail }), want));
 }
 
 for (const [name, run, want] of [
@@ -41,7 +41,7 @@ for (const [name, run, want] of [
 ]) {
   test(`${name} is a failure`, async () => {
     const seen = [];
-    const result = await normalize(run, (error) => seen.push(error));
+    const result = await normalize(run, { onError: (error) => seen.push(error) });
     assert.match(result.content[0].text, want);
     assert.deepEqual(result, failure(result.content[0].text));
     assert.equal(seen.length, 1);
@@ -51,7 +51,7 @@ for (const [name, run, want] of [
 test("onError cannot spoil the answer", async (t) => {
   t.mock.method(console, "error", () => {});
   for (const onError of [throwing("worse"), () => Promise.reject("worse"), () => new Promise(() => {})]) {
-    assert.deepEqual(await normalize(throwing("bad"), onError), failure("bad"));
+    assert.deepEqual(await normalize(throwing("bad"), { onError }), failure("bad"));
   }
   await new Promise(setImmediate);
   assert.equal(console.error.mock.callCount(), 2);

@@ -21,7 +21,7 @@ const defaultSearchLimit = 10;
 /**
  * Offers the built-in tools once the page has WebMCP.
  * @param {Config} config
- * @param {(offers: Offers) => void} [offerMore]
+ * @param {(offers: Offers) => Promise<void>} [offerMore]
  */
 export function start({ base, prefix, exposedTo, tools }, offerMore) {
   // Routers that swap whole documents may run the script again.
@@ -44,8 +44,8 @@ export function start({ base, prefix, exposedTo, tools }, offerMore) {
         await call.catch((error) => {
           if (error.status === 400) throw error;
         });
-        const { query, limit = defaultSearchLimit } = /** @type {{query: string, limit?: number}} */ (input);
-        const groups = await search.provider.search(query, limit);
+        const { query, limit } = /** @type {{query: string, limit?: number | null}} */ (input);
+        const groups = await search.provider.search(query, limit ?? defaultSearchLimit);
         return groups.map(({ group, result }) => ({ group, results: result }));
       }
       const result = await call;
@@ -68,6 +68,7 @@ export function start({ base, prefix, exposedTo, tools }, offerMore) {
         },
       })),
     );
-    offerMore?.(offers);
+    const offered = offerMore?.(offers);
+    if (offered) context.waitForToolsUntil?.(offered);
   });
 }

@@ -15,10 +15,11 @@ import { ask, endpoint } from "./server.js";
  * @property {string} [when]
  * @property {string} check The path of the endpoint that judges input.
  * @property {string} [script] The path of the module.
+ * @property {string} [integrity] The module's hash.
  * @property {import("./request.js").RequestTemplate} [request]
  */
 
-const nonce = document.currentScript?.nonce;
+const bootstrap = /** @type {HTMLScriptElement | null} */ (document.currentScript);
 
 /** @param {string} base */
 export async function listCustomTools(base) {
@@ -30,24 +31,28 @@ export async function listCustomTools(base) {
  * @param {Record<string, unknown>} input
  * @param {Call} call
  */
-export function runCustomTool({ definition, check, script, request }, input, call) {
+export function runCustomTool({ definition, check, script, integrity, request }, input, call) {
   return normalize(async () => {
-    await ask(location.origin + check, input, call.signal);
-    if (request) return sendRequest(request, input, call.signal);
-    const { default: execute } = await importModule(location.origin + script);
+    const values = /** @type {typeof input} */ (await ask(location.origin + check, input, call.signal));
+    if (request) return sendRequest(request, values, call.signal);
+    const { default: execute } = await importModule(location.origin + script, integrity);
     if (typeof execute !== "function") throw new Error(`The script of ${definition.name} exports no default function.`);
     call.signal.throwIfAborted();
-    return execute(input, call);
+    return execute(values, call);
   });
 }
 
 /**
  * A policy of hashes with 'strict-dynamic' lets this script load others through an element, but not by import().
- * Once a link has loaded the module, import() has nothing left to fetch.
+ * Nor can import() give the hash that an Integrity-Policy demands. Once a link has loaded the module, import() has
+ * nothing left to fetch.
  * @param {string} href
+ * @param {string} [integrity]
  */
-async function importModule(href) {
-  const link = Object.assign(document.createElement("link"), { rel: "modulepreload", href, nonce });
+async function importModule(href, integrity = "") {
+  const link = Object.assign(document.createElement("link"), { rel: "modulepreload", href, nonce: bootstrap?.nonce });
+  // The bootstrap has a hash only where a policy demands one. Elsewhere a proxy is free to minify the module.
+  if (bootstrap?.integrity) link.integrity = integrity;
   if (link.relList.supports(link.rel)) {
     await new Promise((settled) => {
       link.onload = link.onerror = settled;

@@ -61,12 +61,15 @@ export function keepOffers(context) {
   }
 
   // The browser refuses a second tool of one name, so ours must be gone before the site's call arrives.
+  // Some browsers freeze the context. There this fails quietly, and a name stays with whoever registered it first.
   const { registerTool } = context;
-  context.registerTool = (tool, options) => {
+  /** @type {typeof registerTool} */
+  const yieldName = (tool, options) => {
     const offer = offers.get(tool?.name);
     if (offer?.held?.signal !== options?.signal) withdraw(offer);
     return registerTool.call(context, tool, options);
   };
+  Reflect.set(context, "registerTool", yieldName);
   // The same goes for a form, which the browser registers a moment after it appears.
   new MutationObserver(() => {
     for (const name of formTools()) withdraw(offers.get(name));

@@ -51,7 +51,6 @@ export async function ask(url, input, signal) {
     throw new Error(`The site could not be reached (${error.message}). Try again.`);
   });
   const { ok, status } = response;
-  if (status === 204) return undefined;
   const body = await response.json().catch(() => undefined);
   if (ok && body) return body;
   if (typeof body?.error === "string") throw new Refusal(body.error, status);
