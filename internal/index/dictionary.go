@@ -35,7 +35,7 @@ func (d dictionary) keys(prefix string, automaton vellum.Automaton) iter.Seq[str
 	}
 }
 
-// must is for calls that fail only on a bug or a damaged segment. [Index.Search] recovers from the latter.
+// must is for calls that fail only on a bug or a damaged segment. [Index.Find] recovers from the latter.
 func must[T any](value T, err error) T {
 	if err != nil {
 		panic(err)

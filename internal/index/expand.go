@@ -122,8 +122,7 @@ func (s *searcher) similar(term string, edits uint8, prefix string) map[string]i
 	counts := map[string]int{}
 	for _, r := range s.readers {
 		for word := range r.words.keys(prefix, accepts) {
-			lists := r.find(word)
-			counts[word] += r.count(lists[textField]) + r.count(lists[nameField])
+			counts[word] += r.frequency(word)
 		}
 	}
 	maps.DeleteFunc(counts, func(_ string, count int) bool { return count == 0 })

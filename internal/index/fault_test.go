@@ -56,7 +56,7 @@ func TestDamagedFiles(t *testing.T) {
 				}
 				if when == "stopped" {
 					ix = open(t, dir)
-				} else if _, err := ix.Search(t.Context(), "tide", "", 10, nil); !errors.Is(err, ErrDamaged) {
+				} else if _, err := ix.Find(t.Context(), Query{Text: "tide", Limit: 10}); !errors.Is(err, ErrDamaged) {
 					wantAnswersOf(t, ix, s)
 				}
 				s.syncTo(t, ix)
@@ -102,7 +102,7 @@ func TestFailingDisk(t *testing.T) {
 	f.handle, unchanged.handle, f.modified = unchanged.handle, f.handle, unchanged.modified
 	must(0, os.Truncate(name, 0))
 
-	if hits, err := ix.Search(t.Context(), "tide", "", 10, nil); !errors.Is(err, ErrDamaged) {
+	if hits, err := ix.Find(t.Context(), Query{Text: "tide", Limit: 10}); !errors.Is(err, ErrDamaged) {
 		t.Fatalf("got %v, %v", hits, err)
 	}
 	s.syncTo(t, ix)

@@ -12,9 +12,8 @@ type generation struct {
 	pages    []livePage
 	segments []*liveSegment
 	files    []*file
-	editions map[string]*corpus
-	inlinks  []int32 // by page: how many links lead to it from articles
-	readers  sync.WaitGroup
+	editions map[string]func() *corpus
+	searches sync.WaitGroup
 }
 
 type livePage struct {
@@ -39,19 +38,12 @@ type target struct{ page, segment, passage int32 }
 // nowhere is the page number of what has been removed, and of links that lead out of the index.
 const nowhere = -1
 
-// A corpus is the pages that one search covers, and their statistics.
-type corpus struct {
-	member                 []bool // by page
-	pages, passages, words int
-}
-
-func (c *corpus) has(page int32) bool { return page != nowhere && c.member[page] }
-
 func newGeneration(pages []livePage) *generation {
 	pages = slices.Clone(pages)
 	slices.SortStableFunc(pages, func(a, b livePage) int { return cmp.Compare(a.Route, b.Route) })
 	pages = slices.CompactFunc(pages, func(a, b livePage) bool { return a.Route == b.Route })
-	g := &generation{pages: pages, inlinks: make([]int32, len(pages)), editions: map[string]*corpus{}}
+	g := &generation{pages: pages, editions: map[string]func() *corpus{}}
+	members := map[string][]int32{}
 	live := map[*segment]*liveSegment{}
 	for i := range pages {
 		p := &pages[i]
@@ -60,19 +52,12 @@ func newGeneration(pages []livePage) *generation {
 			live[p.segment], g.segments, g.files = s, append(g.segments, s), append(g.files, s.file)
 		}
 		live[p.segment].pages[p.slot] = int32(i)
-
-		stored := p.stored()
-		for _, key := range p.Editions {
-			c := g.editions[key]
-			if c == nil {
-				c = &corpus{member: make([]bool, len(pages))}
-				g.editions[key] = c
-			}
-			if !c.member[i] {
-				c.member[i] = true
-				c.pages, c.passages, c.words = c.pages+1, c.passages+int(stored.Last-stored.First+1), c.words+stored.Words
-			}
+		for _, key := range slices.Compact(slices.Sorted(slices.Values(p.Editions))) {
+			members[key] = append(members[key], int32(i))
 		}
+	}
+	for key, pages := range members {
+		g.editions[key] = sync.OnceValue(func() *corpus { return newCorpus(g, pages) })
 	}
 	g.resolveLinks(live)
 	return g
@@ -99,10 +84,8 @@ func (g *generation) resolveLinks(live map[*segment]*liveSegment) {
 			if !ok {
 				to, ok = addresses[link.Top]
 			}
-			if !ok || s.pages[link.Page] == nowhere {
+			if !ok {
 				to.page = nowhere
-			} else if s.Pages[link.Page].Type == article {
-				g.inlinks[to.page]++
 			}
 			s.targets[n] = to
 		}

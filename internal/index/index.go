@@ -42,6 +42,30 @@ type Document struct {
 	Editions []string
 }
 
+// Query is one search.
+type Query struct {
+	// Text is plain text, never syntax.
+	Text    string
+	Edition string
+	// Limit is the most hits to return.
+	Limit int
+	// Keep, if set, picks the pages to search: the results are those of an index that never held the others.
+	// It is asked about every page, so it must be quick.
+	Keep func(route string) bool
+}
+
+// Results are what a search found, and what it did not.
+type Results struct {
+	Hits []Hit // best first
+	// Missing lists the words of the query that no page has in any form.
+	Missing []Missing
+	// BetterEditions lists the editions that lack fewer of the query's words, best first.
+	BetterEditions []string
+}
+
+// Missing is a word as it was typed, and the word that was searched for in its place, if any.
+type Missing struct{ Word, Correction string }
+
 // Hit is a result and the route of its page.
 type Hit struct {
 	Route string
@@ -72,22 +96,27 @@ func Open(dir string) (*Index, error) {
 	return ix, nil
 }
 
-// Search returns up to limit matches for text among the pages of an edition, best first. It asks keep about each page
-// that it is about to return, once, and passes over those refused. A nil keep refuses none.
-func (ix *Index) Search(ctx context.Context, text, edition string, limit int, keep func(route string) bool) (hits []Hit, err error) {
-	if utf8.RuneCountInString(text) > MaxQueryLength {
-		return nil, ErrQueryTooLong
+// Search returns the hits of Find.
+func (ix *Index) Search(ctx context.Context, text, edition string, limit int, keep func(route string) bool) ([]Hit, error) {
+	results, err := ix.Find(ctx, Query{text, edition, limit, keep})
+	return results.Hits, err
+}
+
+// Find ranks the passages of an edition's pages.
+func (ix *Index) Find(ctx context.Context, q Query) (results Results, err error) {
+	if utf8.RuneCountInString(q.Text) > MaxQueryLength {
+		return results, ErrQueryTooLong
 	}
 	g := ix.acquire()
 	if g == nil {
-		return nil, ErrClosed
+		return results, ErrClosed
 	}
-	defer g.readers.Done()
+	defer g.searches.Done()
 	err = guard(g.files, func() (err error) {
-		hits, err = g.search(ctx, text, edition, limit, keep)
+		results, err = g.search(ctx, q)
 		return err
 	})
-	return hits, err
+	return results, err
 }
 
 // Close waits for calls in progress and releases the index.
@@ -105,7 +134,7 @@ func (ix *Index) acquire() *generation {
 	ix.reading.Lock()
 	defer ix.reading.Unlock()
 	if ix.current != nil {
-		ix.current.readers.Add(1)
+		ix.current.searches.Add(1)
 	}
 	return ix.current
 }
@@ -116,5 +145,5 @@ func (ix *Index) publish(next *generation) {
 	previous := ix.current
 	ix.current = next
 	ix.reading.Unlock()
-	previous.readers.Wait()
+	previous.searches.Wait()
 }

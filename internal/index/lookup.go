@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"context"
 	"math"
 )
@@ -22,10 +23,10 @@ type variantPostings struct {
 // An inlink is a link with the term in its text, and the passage that it leads to.
 type inlink struct{ passage, count, share int32 }
 
-// lookUp finds the postings of every query term, and values each by its inverse document frequency.
-func (s *searcher) lookUp(ctx context.Context) error {
+// lookUp finds the postings of every query term, and values each by its inverse document frequency. It corrects at most
+// so many typos.
+func (s *searcher) lookUp(ctx context.Context, typos int) error {
 	s.weighBigrams()
-	corrected := 0
 	for _, t := range s.query.terms {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -37,17 +38,18 @@ func (s *searcher) lookUp(ctx context.Context) error {
 			}
 		}
 		frequency := s.findPostings(t)
-		if frequency == 0 && corrected < maxCorrected && mayBeTypo(t) {
-			corrected++
+		if t.absent = frequency == 0; t.absent && typos > 0 && mayBeTypo(t) {
+			typos--
 			t.variants = nil
 			for _, v := range s.corrections(t.text) {
 				s.inflect(t, v.word, v.weight)
+				t.correction = cmp.Or(t.correction, v.word)
 			}
 			frequency = s.findPostings(t)
 		}
 		if frequency > 0 {
 			// Variants are counted apart, so the frequency may exceed the number of passages.
-			idf := float32(math.Log(1 + float64(s.corpus.passages)/(float64(frequency)+0.5)))
+			idf := float32(math.Log(1 + float64(s.passages)/(float64(frequency)+0.5)))
 			if t.stop {
 				idf = min(idf, 3) * stopWeight
 			}
@@ -78,7 +80,7 @@ func (s *searcher) findPostings(t *queryTerm) (frequency int) {
 			}
 			count := int32(v.weight * linkUnit)
 			for link, share := range lists[linkField].all() {
-				if to := r.targets[link]; s.corpus.has(to.page) && r.visible[r.Links[link].Page] {
+				if to := r.targets[link]; s.has(to.page) && r.visible[r.Links[link].Page] {
 					target := &t.postings[to.segment]
 					target.inlinks = append(target.inlinks, inlink{to.passage, count, count * share / wholeName})
 				}
@@ -86,26 +88,4 @@ func (s *searcher) findPostings(t *queryTerm) (frequency int) {
 		}
 	}
 	return max(inTexts, inNames)
-}
-
-// frequency returns how many texts and names of the corpus have word.
-func (s *searcher) frequency(word string) (count int) {
-	for _, r := range s.readers {
-		lists := r.find(word)
-		count += r.count(lists[textField]) + r.count(lists[nameField])
-	}
-	return count
-}
-
-// count returns how many of a list's passages belong to the corpus.
-func (r *segmentReader) count(list postings) (count int) {
-	if r.allVisible {
-		return list.count
-	}
-	for passage := range list.all() {
-		if r.visible[r.Passages[passage].Page] {
-			count++
-		}
-	}
-	return count
 }

@@ -25,6 +25,9 @@ type queryTerm struct {
 	postings []termPostings // by segment
 	// value is what a perfect match is worth: the weight, times the term's idf. It is 0 if no page has the term.
 	value float32
+	// absent is set if no page has the term as it was typed. It may then have a correction.
+	absent     bool
+	correction string
 }
 
 func (t *queryTerm) isBigram() bool { return t.unspaced && utf8.RuneCountInString(t.text) == 2 }
@@ -35,7 +38,14 @@ type variant struct {
 	weight float32
 }
 
+// A queryWord is a word as it was typed, or a run of unspaced text, and the terms that a page needs to have it.
+type queryWord struct {
+	text  string
+	terms []*queryTerm
+}
+
 type query struct {
+	words  []queryWord
 	text   string
 	terms  []*queryTerm
 	tokens int
@@ -68,7 +78,8 @@ func parseQuery(text string, languages []*language) *query {
 					t.weight = particleWeight
 				}
 			}
-			q.add(all[0])
+			all[0] = q.add(all[0])
+			q.addWord(field, token, all)
 			pieces = append(pieces, all[1:]...)
 			q.tokens++
 		}
@@ -106,9 +117,35 @@ func termsOf(token string, standsAlone bool) (all []*queryTerm) {
 	return all
 }
 
-func (q *query) add(t *queryTerm) {
-	if len(q.terms) < maxQueryTerms && !slices.ContainsFunc(q.terms, func(d *queryTerm) bool { return d.text == t.text }) {
+// add returns the query's term with t's text, which is t unless there was one before.
+func (q *query) add(t *queryTerm) *queryTerm {
+	if i := slices.IndexFunc(q.terms, func(other *queryTerm) bool { return other.text == t.text }); i >= 0 {
+		return q.terms[i]
+	}
+	if len(q.terms) < maxQueryTerms {
 		q.terms = append(q.terms, t)
+	}
+	return t
+}
+
+// addWord records a token of field, given its terms. A run of unspaced text is one word, with all its bigrams.
+func (q *query) addWord(field string, token token, terms []*queryTerm) {
+	own := terms[0]
+	previous, _ := utf8.DecodeLastRuneInString(field[:token.start])
+	switch {
+	case own.unspaced && is(string(previous), 0, ideograph):
+		if run := &q.words[len(q.words)-1]; own.isBigram() {
+			run.terms = append(run.terms, own)
+		}
+	case own.unspaced:
+		q.words = append(q.words, queryWord{field[token.start:skip(field, token.start, ideograph)], []*queryTerm{own}})
+	default:
+		// No page need spell out pathlib.Path.stem, if pages have its words.
+		words := slices.DeleteFunc(slices.Clone(terms), func(t *queryTerm) bool { return t.weight != wordWeight })
+		if len(words) == 0 {
+			words = append(words, own)
+		}
+		q.words = append(q.words, queryWord{token.text, words})
 	}
 }
 

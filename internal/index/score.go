@@ -1,6 +1,10 @@
 package index
 
-import "slices"
+import (
+	"iter"
+	"slices"
+	"sync"
+)
 
 // evidence is where and how often one query term occurs in one passage or page.
 type evidence struct {
@@ -38,13 +42,15 @@ func (a *accumulator) at(i int32) *evidence {
 // accumulators are the working memory for scoring. One segment at a time, they stay small enough for the processor's cache.
 type accumulators struct{ passages, pages accumulator }
 
+var accumulatorPool = sync.Pool{New: func() any { return new(accumulators) }}
+
 // A pageMatch is the best passages of a page, best first; unused places score 0.
 type pageMatch [perPage]candidate
 
 // score rates every passage that has a term: BM25 over its text, name, context and incoming links, plus BM25 over its page.
-func (s *searcher) score() []pageMatch {
-	s.matches = slices.Grow(s.matches[:0], s.corpus.pages)
-	matches, a := s.matches, &s.scores
+// It returns the n best pages, in order.
+func (s *searcher) score(n int) []pageMatch {
+	a, best := accumulatorPool.Get().(*accumulators), make([]pageMatch, 0, n)
 	for _, r := range s.readers {
 		a.passages.reset(len(r.Passages))
 		a.pages.reset(len(r.Pages))
@@ -54,9 +60,24 @@ func (s *searcher) score() []pageMatch {
 				s.addScores(a, r, t.value)
 			}
 		}
-		matches = s.collect(a, r, matches)
+		for match := range s.matches(a, r) {
+			best = insertBest(best, match, func(a, b pageMatch) int { return byScore(a[0], b[0]) })
+		}
 	}
-	return matches
+	accumulatorPool.Put(a) // not deferred: a search that fails may leave evidence behind
+	return best
+}
+
+// insertBest puts item in its place in a sorted list that may not outgrow its capacity.
+func insertBest[T any](best []T, item T, order func(a, b T) int) []T {
+	if len(best) == cap(best) {
+		if order(item, best[len(best)-1]) >= 0 {
+			return best
+		}
+		best = best[:len(best)-1]
+	}
+	at, _ := slices.BinarySearchFunc(best, item, order)
+	return slices.Insert(best, at, item)
 }
 
 // accumulate adds up the evidence for a term.
@@ -97,9 +118,9 @@ func saturate(x, k float32) float32 { return x / (x + k) }
 
 // addScores turns the evidence for a term into scores, and clears it.
 func (s *searcher) addScores(a *accumulators, r *segmentReader, value float32) {
-	words := float32(max(1, s.corpus.words))
+	words := float32(max(1, s.words))
 	names := 1 - verboseNameLoss*s.query.verbosity
-	perWord := passageB * float32(s.corpus.passages) / words
+	perWord := passageB * float32(s.passages) / words
 	for _, i := range a.passages.used {
 		e := &a.passages.evidence[i]
 		text := e.text/(1-passageB+perWord*float32(r.Passages[i].Words)) + contextCount*max(e.context, e.name)
@@ -111,7 +132,7 @@ func (s *searcher) addScores(a *accumulators, r *segmentReader, value float32) {
 		a.passages.totals[i].covered += value
 		*e = evidence{}
 	}
-	perWord = pageB * float32(s.corpus.pages) / words
+	perWord = pageB * float32(len(s.members)) / words
 	for _, i := range a.pages.used {
 		e := &a.pages.evidence[i]
 		text := e.text/(1-pageB+perWord*float32(r.Pages[i].Words)) + float32(e.links)/linkUnit
@@ -121,28 +142,28 @@ func (s *searcher) addScores(a *accumulators, r *segmentReader, value float32) {
 	a.passages.used, a.pages.used = a.passages.used[:0], a.pages.used[:0]
 }
 
-// collect appends the best passages of each page that has any.
-func (s *searcher) collect(a *accumulators, r *segmentReader, matches []pageMatch) []pageMatch {
-	for slot, stored := range r.Pages {
-		if !r.visible[slot] {
-			continue
-		}
-		page, fromPage := r.pages[slot], (1+verbosePageGain*s.query.verbosity)*a.pages.totals[slot].score
-		var best pageMatch
-		for passage := stored.First; passage <= stored.Last; passage++ {
-			if total := a.passages.totals[passage]; total.covered > 0 {
-				best.admit(candidate{page, passage, (total.score + fromPage) * (1 - coverageShare + coverageShare*total.covered/s.query.value)})
+// matches yields the best passages of each page that has any.
+func (s *searcher) matches(a *accumulators, r *segmentReader) iter.Seq[pageMatch] {
+	return func(yield func(pageMatch) bool) {
+		inlinks := s.inlinks()
+		for slot, stored := range r.Pages {
+			if !r.visible[slot] {
+				continue
 			}
-		}
-		if best[0].score > 0 {
-			prior := s.query.prior(stored.Type) * (1 + inlinkGain*saturate(float32(s.inlinks[page]), inlinkK))
-			for i := range best {
-				best[i].score *= prior
+			page, fromPage := r.pages[slot], (1+verbosePageGain*s.query.verbosity)*a.pages.totals[slot].score
+			prior := s.query.prior(stored.Type) * (1 + inlinkGain*saturate(float32(inlinks[page]), inlinkK))
+			var best pageMatch
+			for passage := stored.First; passage <= stored.Last; passage++ {
+				if total := a.passages.totals[passage]; total.covered > 0 {
+					coverage := 1 - coverageShare + coverageShare*total.covered/s.query.value
+					best.admit(candidate{page, passage, (total.score + fromPage) * coverage * prior})
+				}
 			}
-			matches = append(matches, best)
+			if best[0].score > 0 && !yield(best) {
+				return
+			}
 		}
 	}
-	return matches
 }
 
 // admit takes c in if it beats one of the best so far.

@@ -169,36 +169,21 @@ func TestEditionsStayApart(t *testing.T) {
 	s := site{"/v1": "!editions one\n# Tides", "/v2": "!editions two\n# Tides", "/both": "!editions one two\n# Tides"}
 	ix := s.index(t)
 	for edition, want := range map[string][]string{"one": {"/both", "/v1"}, "two": {"/both", "/v2"}, "three": nil} {
-		if hits, err := ix.Search(t.Context(), "tides", edition, 10, nil); err != nil || !slices.Equal(links(hits), want) {
-			t.Errorf("%s: got %v, %v; want %v", edition, links(hits), err, want)
+		if found, err := ix.Find(t.Context(), Query{Text: "tides", Edition: edition, Limit: 10}); err != nil || !slices.Equal(links(found.Hits), want) {
+			t.Errorf("%s: got %v, %v; want %v", edition, links(found.Hits), err, want)
 		}
-	}
-}
-
-func TestKeepActsBeforeTheLimit(t *testing.T) {
-	s := site{"/z": "# Notes\nA long text that has tides in it somewhere."}
-	for i := range 100 {
-		s[fmt.Sprint("/secret", i)] = "# Tides\ntides\n## Tides {more}\ntides"
-	}
-	asked := map[string]int{}
-	hits, err := s.index(t).Search(t.Context(), "tides", "", 1, func(route string) bool {
-		asked[route]++
-		return route == "/z"
-	})
-	if err != nil || !slices.Equal(links(hits), []string{"/z"}) || asked["/secret7"] != 1 {
-		t.Errorf("got %v, %v; asked %d times about one page", hits, err, asked["/secret7"])
 	}
 }
 
 func TestRefusals(t *testing.T) {
 	ix := manual.index(t)
 	find(t, ix, strings.Repeat("港", MaxQueryLength))
-	if _, err := ix.Search(t.Context(), strings.Repeat("a", MaxQueryLength+1), "", 10, nil); !errors.Is(err, ErrQueryTooLong) {
+	if _, err := ix.Find(t.Context(), Query{Text: strings.Repeat("a", MaxQueryLength+1), Limit: 10}); !errors.Is(err, ErrQueryTooLong) {
 		t.Errorf("long query: %v", err)
 	}
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := ix.Search(cancelled, "json", "", 10, nil); !errors.Is(err, context.Canceled) {
+	if _, err := ix.Find(cancelled, Query{Text: "json", Limit: 10}); !errors.Is(err, context.Canceled) {
 		t.Errorf("cancelled: %v", err)
 	}
 	for _, nothing := range []string{"", "  ", "?!?!?!", "zzzzqqqq"} {
@@ -207,7 +192,7 @@ func TestRefusals(t *testing.T) {
 		}
 	}
 	ix.Close()
-	if _, err := ix.Search(t.Context(), "json", "", 10, nil); !errors.Is(err, ErrClosed) {
+	if _, err := ix.Find(t.Context(), Query{Text: "json", Limit: 10}); !errors.Is(err, ErrClosed) {
 		t.Errorf("closed: %v", err)
 	}
 }

@@ -100,11 +100,11 @@ func (s site) index(t testing.TB) *Index {
 
 func find(t testing.TB, ix *Index, text string) []Hit {
 	t.Helper()
-	hits, err := ix.Search(t.Context(), text, "", 10, nil)
+	results, err := ix.Find(t.Context(), Query{Text: text, Limit: 10})
 	if err != nil {
 		t.Fatalf("%q: %v", text, err)
 	}
-	return hits
+	return results.Hits
 }
 
 func links(hits []Hit) []string {

@@ -47,8 +47,8 @@ func TestEditionsChangeWithoutLoading(t *testing.T) {
 	if err := ix.Sync(t.Context(), docs, nil); err != nil {
 		t.Fatal(err)
 	}
-	if hits, _ := ix.Search(t.Context(), "tides", "moved", 10, nil); len(hits) != 1 || len(find(t, ix, "tides")) != 0 {
-		t.Errorf("the page did not move: %v", hits)
+	if found, _ := ix.Find(t.Context(), Query{Text: "tides", Edition: "moved", Limit: 10}); len(found.Hits) != 1 || len(find(t, ix, "tides")) != 0 {
+		t.Errorf("the page did not move: %v", found)
 	}
 }
 
@@ -144,8 +144,8 @@ func TestSearchesGoOnDuringSync(t *testing.T) {
 		s["/fixed"] = "# Lighthouse"
 		err := ix.Sync(t.Context(), s.documents(), func(route string) (page.Content, error) {
 			check := func() {
-				if hits, err := ix.Search(t.Context(), "lighthouse tides", "", 1, nil); seed > 0 && (err != nil || hits[0].Link != "/fixed") {
-					t.Errorf("got %v, %v", hits, err)
+				if found, err := ix.Find(t.Context(), Query{Text: "lighthouse tides", Limit: 1}); seed > 0 && (err != nil || found.Hits[0].Link != "/fixed") {
+					t.Errorf("got %v, %v", found, err)
 				}
 			}
 			check()
