@@ -166,7 +166,9 @@ func (r *reader) link(e *html.Node, at place) subtree {
 		r.offer(&r.up, address, strength)
 	}
 	if hasRel(e, "home") || strings.EqualFold(dom.Attr(e, "accesskey"), "h") {
-		r.homeTitle = cmp.Or(r.homeTitle, squeeze(dom.Attr(e, "title")))
+		if title := squeeze(dom.Attr(e, "title")); !homeTooltip.MatchString(title) {
+			r.homeTitle = cmp.Or(r.homeTitle, title)
+		}
 	}
 	if lang := dom.Attr(e, "hreflang"); lang != "" && (hasRel(e, "alternate") || at.within&(side|bar|menu) != 0) {
 		r.addLanguage(Language{Lang: lang, Label: languageLabel(e, r.text(e), lang)})

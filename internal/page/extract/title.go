@@ -34,6 +34,9 @@ func splitTitle(title, site string) names {
 		return n
 	}
 	if site != "" {
+		if page, ok := strings.CutSuffix(title, " ["+site+"]"); ok {
+			return named(page, site)
+		}
 		for _, separator := range append(nav.TitleSeparators, ": ") {
 			// The suffix may go on past the site's name, with a version or the word "documentation".
 			if i := strings.LastIndex(title, separator+site); i > 0 {
@@ -46,7 +49,7 @@ func splitTitle(title, site string) names {
 	}
 	for _, separator := range nav.TitleSeparators {
 		// A hyphen also joins the parts of one name, as in "ls - list files". Only a known site's name is cut at one.
-		if i := strings.LastIndex(title, separator); i > 0 && (separator != " - " || site == "") {
+		if i := strings.LastIndex(nav.MaskBrackets(title), separator); i > 0 && (separator != " - " || site == "") {
 			return named(title[:i], title[i:])
 		}
 	}
