@@ -7,6 +7,7 @@ import (
 	"github.com/caddywebmcp/caddy-webmcp/internal/nav"
 	"github.com/caddywebmcp/caddy-webmcp/internal/outline"
 	"github.com/caddywebmcp/caddy-webmcp/internal/page"
+	"github.com/caddywebmcp/caddy-webmcp/internal/route"
 )
 
 // SiteInfo is the result of get_site_info.
@@ -22,7 +23,17 @@ type SiteInfo struct {
 	DefaultVersion string           `json:"defaultVersion"`
 	Nav            []nav.Item       `json:"nav"`
 	Sidebar        []nav.Item       `json:"sidebar"`
-	Index          Progress         `json:"index"`
+	// Products is set on a portal.
+	Products []Product `json:"products,omitempty"`
+	Index    Progress  `json:"index"`
+}
+
+// Product is one of a portal's manuals.
+type Product struct {
+	Title       string `json:"title"`
+	Description string `json:"description,omitempty"`
+	// Path narrows a search or a listing to the product.
+	Path string `json:"path"`
 }
 
 // Progress is how far the crawler has come.
@@ -47,12 +58,16 @@ var getSiteInfo = define(Tool{
 	if listing.Ready {
 		progress.State = catalog.Ready
 	}
+	var products []Product
+	for _, product := range listing.Products() {
+		products = append(products, Product{product.Title(), product.Description(), route.Link(product.Base(), "")})
+	}
 	return SiteInfo{
 		Title: listing.TitleOf(edition), Description: listing.DescriptionOf(edition),
 		Base: call.Scope.Base, SiteOrigin: call.Origin.String(),
 		Lang: edition.Lang, Version: edition.Version,
 		Locales: listing.Locales(), Versions: listing.Versions(), DefaultVersion: listing.DefaultVersion(),
-		Nav: listing.Menu(edition), Sidebar: listing.Sidebar(call.openRoute()),
-		Index: progress,
+		Nav: listing.Menu(call.openRoute()), Sidebar: listing.Sidebar(call.openRoute()),
+		Products: products, Index: progress,
 	}, nil
 })

@@ -7,6 +7,7 @@ import (
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/catalog"
 	"github.com/caddywebmcp/caddy-webmcp/internal/crawl"
+	"github.com/caddywebmcp/caddy-webmcp/internal/llms"
 	"github.com/caddywebmcp/caddy-webmcp/internal/outline"
 	"github.com/caddywebmcp/caddy-webmcp/internal/page"
 	"github.com/caddywebmcp/caddy-webmcp/internal/reader"
@@ -67,6 +68,7 @@ func (v *View) Edition(ctx context.Context, openPath, lang, version string) (out
 // Listing is the site's structure, holding only pages that may be shown.
 type Listing struct {
 	*outline.Outline
+	LLMs *llms.Files
 	// Ready says that a whole pass has finished under the running config.
 	Ready bool
 	// Serial is the same for two ready listings only if they are the same.
@@ -83,7 +85,7 @@ func (v *View) List(ctx context.Context, needs func(unverified *outline.Outline)
 		return nil, err
 	}
 	if v.ready() {
-		return &Listing{v.catalog.Outline, true, v.catalog.Serial, v}, nil
+		return &Listing{v.catalog.Outline, v.catalog.LLMs, true, v.catalog.Serial, v}, nil
 	}
 	paths := []string{v.session.Home}
 	for _, summary := range needs(v.catalog.Outline) {
@@ -92,7 +94,8 @@ func (v *View) List(ctx context.Context, needs func(unverified *outline.Outline)
 		}
 	}
 	v.verify(ctx, paths)
-	return &Listing{v.catalog.Outline.Filter(v.shows), false, v.catalog.Serial, v}, nil
+	shown := v.catalog.Outline.Filter(v.shows)
+	return &Listing{shown, llms.New(shown), false, v.catalog.Serial, v}, nil
 }
 
 // entry returns what stands for a page in llms-full.txt: the upstream's own Markdown, if it has any.

@@ -4,6 +4,7 @@ package catalog
 import (
 	"sync/atomic"
 
+	"github.com/caddywebmcp/caddy-webmcp/internal/llms"
 	"github.com/caddywebmcp/caddy-webmcp/internal/nav"
 	"github.com/caddywebmcp/caddy-webmcp/internal/outline"
 	"github.com/caddywebmcp/caddy-webmcp/internal/page"
@@ -40,6 +41,7 @@ type Record struct {
 // Catalog never changes once it is built.
 type Catalog struct {
 	Outline *outline.Outline
+	LLMs    *llms.Files
 	// Records is keyed by route.
 	Records map[string]Record
 	// Serial is higher in each later catalog of the process.
@@ -52,10 +54,10 @@ var serials atomic.Uint64
 
 // Build returns a draft with the given records. It asks navigation for the menus of those pages that it needs.
 func Build(base, home string, records map[string]Record, navigation func(*store.Entry) nav.Navigation) *Catalog {
-	pages := make([]outline.Source, 0, len(records))
+	pages := make([]outline.Crawled, 0, len(records))
 	for _, r := range records {
 		if r.FileType == "" {
-			pages = append(pages, outline.Source{Summary: &r.Summary, Order: r.Order, Digest: r.Digest})
+			pages = append(pages, outline.Crawled{Summary: &r.Summary, Order: r.Order, Digest: r.Digest})
 		}
 	}
 	structure := outline.Build(base, home, pages, func(path string) nav.Navigation {
@@ -64,7 +66,7 @@ func Build(base, home string, records map[string]Record, navigation func(*store.
 		}
 		return nav.Navigation{}
 	})
-	return &Catalog{Outline: structure, Records: records, Serial: serials.Add(1)}
+	return &Catalog{Outline: structure, LLMs: llms.New(structure), Records: records, Serial: serials.Add(1)}
 }
 
 // IsDraft reports whether the catalog may lack pages, and hold unverified ones.

@@ -33,31 +33,28 @@ func (x *exchange) serveLLMs(name string) error {
 	if err != nil {
 		return x.relay(err)
 	}
-	listing, err := view.List(ctx, func(o *outline.Outline) []*page.Summary { return llms.Pages(o, dir) })
+	listing, err := view.List(ctx, func(o *outline.Outline) []*page.Summary { return llms.New(o).Pages(dir) })
 	if err != nil {
 		return x.relay(err)
 	}
-	if !llms.Exists(listing.Outline, dir) {
+	if !listing.LLMs.Exists(dir) {
 		return x.serveMissing(htmlInstead)
 	}
-	header, origin := x.begin(), x.origin().String()
-	key := fmt.Sprint(listing.Serial, origin, x.path)
+	header, options := x.begin(), llms.Options{Origin: x.origin().String()}
+	key := fmt.Sprint(listing.Serial, options.Origin, x.path)
 	if !listing.Ready {
-		key = ""
+		key, options.Notice = "", "This listing is partial: the site is still being read. Ask again in a moment for the rest."
 		header.Set("Cache-Control", strings.Replace(header.Get("Cache-Control"), "no-cache", "no-store", 1))
 	}
 	if name == fullName {
-		return x.streamFull(listing, dir, origin)
+		return x.streamFull(listing, dir, options)
 	}
-	return x.sendRendered(textType, key, func() ([]byte, error) {
-		text, _ := llms.Index(listing.Outline, dir, origin, !listing.Ready)
-		return []byte(text), nil
-	})
+	return x.sendRendered(textType, key, func() ([]byte, error) { return []byte(listing.LLMs.Index(dir, options)), nil })
 }
 
-func (x *exchange) streamFull(listing *access.Listing, dir, origin string) error {
+func (x *exchange) streamFull(listing *access.Listing, dir string, options llms.Options) error {
 	write := func(w *bufio.Writer, markdown func(*page.Summary) (string, error)) error {
-		return errors.Join(llms.WriteFull(w, listing.Outline, dir, origin, !listing.Ready, markdown), w.Flush())
+		return errors.Join(listing.LLMs.WriteFull(w, dir, options, markdown), w.Flush())
 	}
 	// The file with each page's hash in place of its text changes just when the real one does.
 	hash := xxh3.New()

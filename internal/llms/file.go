@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"iter"
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf16"
@@ -16,10 +17,13 @@ import (
 
 // file is one llms.txt, before it is given an origin.
 type file struct {
-	edition outline.Edition
-	dir     string
-	// title and summary are Markdown. rootTitle is the title of the top file, which a section's title begins with.
-	title, summary, rootTitle string
+	// outline is that of the site or of the product that the file belongs to.
+	outline   *outline.Outline
+	isProduct bool
+	edition   outline.Edition
+	dir       string
+	// suffix names an edition other than the default. name and summary are set for a section. All are Markdown.
+	suffix, name, summary string
 	// first and last are the titles at the two ends of a numbered part.
 	first, last string
 	sections    []section
@@ -35,7 +39,8 @@ type entry struct {
 	page *page.Summary
 	file *file
 	// text and note are the Markdown for a link to a file.
-	text, note string
+	text, note     string
+	isOtherEdition bool
 }
 
 // Bounds on what a page may put in a line, in characters.
@@ -62,17 +67,33 @@ func (e entry) line(base, origin string) string {
 	return "- [" + text + "](" + linkURL(origin, path) + ")" + note + "\n"
 }
 
-func (f *file) head(partial bool) string {
-	head := "# " + f.title + "\n\n> " + f.summary + "\n"
-	if partial {
-		head += "\nThis listing is partial: the site is still being read. Ask again in a moment for the rest.\n"
+func (f *file) head(options Options) string {
+	configured := options.About
+	if f.isProduct {
+		configured = outline.About{Instructions: configured.Instructions}
+	}
+	about := f.outline.About(f.edition, configured)
+	title := escape(about.Title, outline.MaxTitle)
+	summary := cmp.Or(f.summary, escape(about.Description, outline.MaxDescription), "The pages of "+title+".")
+	if title += f.suffix; f.name != "" {
+		title += ": " + f.name
+	}
+	head := "# " + title + "\n\n> " + summary + "\n"
+	for _, paragraph := range []string{escape(options.Notice, 2*maxNote), headingMark.ReplaceAllString(about.Instructions, `\#`)} {
+		if paragraph != "" {
+			head += "\n" + paragraph + "\n"
+		}
 	}
 	return head
 }
 
-func (f *file) index(base, origin string, partial bool) string {
+// headingMark matches what would begin a heading. Parsers take the first one after the title for a list of links.
+var headingMark = regexp.MustCompile(`(?m)^ {0,3}#`)
+
+func (f *file) index(base string, options Options) string {
 	var text strings.Builder
-	text.WriteString(f.head(partial))
+	origin := options.Origin
+	text.WriteString(f.head(options))
 	// Not a link, or tools that follow every link would fetch the whole site twice.
 	fmt.Fprintf(&text, "\nLinks lead to Markdown. The text of all these pages in one file is at `%s`.\n", linkURL(origin, f.dir+"llms-full.txt"))
 	used := map[string]int{}
@@ -90,7 +111,7 @@ func (f *file) index(base, origin string, partial bool) string {
 	return text.String()
 }
 
-// pages yields the pages of f and of the files of the same edition that they link to.
+// pages yields the pages of f and of the files that it links to, except other editions.
 func (f *file) pages() iter.Seq[*page.Summary] {
 	return func(yield func(*page.Summary) bool) {
 		for _, s := range f.sections {
@@ -98,7 +119,7 @@ func (f *file) pages() iter.Seq[*page.Summary] {
 				if e.page != nil && !yield(e.page) {
 					return
 				}
-				if e.file != nil && e.file.edition == f.edition {
+				if e.file != nil && !e.isOtherEdition {
 					for p := range e.file.pages() {
 						if !yield(p) {
 							return

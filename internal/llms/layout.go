@@ -3,83 +3,79 @@ package llms
 import (
 	"cmp"
 	"fmt"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
-	"weak"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/outline"
 	"github.com/caddywebmcp/caddy-webmcp/internal/page"
 )
 
-// layout says which files an outline has. It holds no reference to the outline itself.
+// layout divides an outline's pages among files.
 type layout struct {
 	files map[string]*file
-	dirs  map[outline.Edition]string
 	// taken counts the collisions on each dir, for numbering.
 	taken map[string]int
 }
 
-// layouts remembers each outline's layout for as long as the outline lives.
-var layouts sync.Map
-
-func layoutOf(o *outline.Outline) *layout {
-	key := weak.Make(o)
-	slot, isKnown := layouts.LoadOrStore(key, new(lazyLayout))
-	if !isKnown {
-		runtime.AddCleanup(o, func(key weak.Pointer[outline.Outline]) { layouts.Delete(key) }, key)
-	}
-	lazy := slot.(*lazyLayout)
-	lazy.once.Do(func() { lazy.layout = newLayout(o) })
-	return lazy.layout
-}
-
-type lazyLayout struct {
-	once   sync.Once
-	layout *layout
-}
-
 const (
-	// budget is how many characters a file's sections may take. The rest is for its title and summary.
-	budget = Limit - 2500
+	// budget is how many characters a file's sections may take. The rest is for its head.
+	budget = Limit - 2000 - 2*outline.MaxDescription - outline.MaxInstructions
 	// sampleOrigin stands in for the request's when lines are measured, so that the layout does not depend on a request.
 	sampleOrigin  = "https://a-rather-long-name.docs.example.com"
 	otherEditions = "Other languages and versions"
 )
 
 func newLayout(o *outline.Outline) *layout {
-	base, editions := o.Base(), o.Editions()
-	l := &layout{files: map[string]*file{}, dirs: map[outline.Edition]string{}, taken: map[string]int{}}
-	root := &file{dir: base, title: "Documentation", summary: "No pages are listed."}
-	l.files[base] = root
-	if len(editions) == 0 {
-		return l
+	l := &layout{files: map[string]*file{}, taken: map[string]int{}}
+	// The base, products and editions take their dirs before any section can.
+	root := l.addRoot(o.WithoutProducts(), false)
+	var products []entry
+	for _, product := range o.Products() {
+		f := l.addRoot(product, true)
+		note := countNote(len(product.Pages(f.edition)), escape(product.Description(), maxNote))
+		products = append(products, entry{file: f, text: escape(product.Title(), maxTitle), note: note})
 	}
-	// Editions claim their dirs before any section can.
+	for _, product := range products {
+		l.fillRoot(product.file, nil)
+	}
+	l.fillRoot(root, products)
+	return l
+}
+
+// addRoot adds the file at the base of a site or a product. It has the default edition.
+func (l *layout) addRoot(o *outline.Outline, isProduct bool) *file {
+	f := &file{outline: o, isProduct: isProduct, dir: o.Base()}
+	if editions := o.Editions(); len(editions) > 0 {
+		f.edition = editions[0]
+	}
+	l.files[f.dir] = f
+	return f
+}
+
+// fillRoot gives root its pages, and its links to products and to the files of other editions, which it adds.
+func (l *layout) fillRoot(root *file, products []entry) {
+	o, base := root.outline, root.dir
+	tops := []*file{new(*root)}
+	tops[0].dir = o.FolderOf(root.edition)
+	l.files[tops[0].dir] = tops[0]
 	var others []entry
-	tops := make([]*file, len(editions))
-	for i, e := range editions {
-		name := editionName(o, e)
-		title := escape(cmp.Or(o.TitleOf(e), "Documentation"), maxTitle)
-		f := &file{edition: e, dir: o.FolderOf(e), title: title, summary: cmp.Or(escape(o.DescriptionOf(e), maxNote), "The pages of "+title+".")}
-		if name != "" && i > 0 {
-			f.title += " (" + name + ")"
+	for _, e := range o.Editions() {
+		if e == root.edition {
+			continue
 		}
-		if i > 0 && l.files[f.dir] != nil {
+		name := editionName(o, e)
+		f := &file{outline: o, isProduct: root.isProduct, edition: e, dir: o.FolderOf(e), suffix: " (" + name + ")"}
+		if l.files[f.dir] != nil {
 			f.dir = base + slug(e.Lang) + "/"
-			if e.Version != editions[0].Version {
+			if e.Version != root.edition.Version {
 				f.dir += slug(e.Version) + "/"
 			}
 			f.dir = l.unique(f.dir)
 		}
-		tops[i], l.files[f.dir], l.dirs[e] = f, f, f.dir
-		if i > 0 {
-			others = append(others, entry{file: f, text: name, note: editionNote(e)})
-		}
+		tops, l.files[f.dir] = append(tops, f), f
+		others = append(others, entry{file: f, text: name, note: editionNote(e), isOtherEdition: true})
 	}
-	l.dirs[editions[0]] = base
 	for _, f := range tops { // /en/ has the files of /en/latest/
 		for end := len(base) + 1; end < len(f.dir); end++ {
 			if f.dir[end-1] == '/' && l.files[f.dir[:end]] == nil {
@@ -87,20 +83,26 @@ func newLayout(o *outline.Outline) *layout {
 			}
 		}
 	}
-	links := section{otherEditions, l.paginate(tops[0], others, budget/4)}
-	for i, f := range tops {
-		reserved := 0
-		if i == 0 && others != nil {
-			reserved = size(links)
+	links, space := []section{}, budget
+	for _, s := range []section{{"Products", products}, {otherEditions, others}} {
+		if s.entries != nil {
+			s.entries = l.paginate(tops[0], s.entries, budget/4)
+			links, space = append(links, s), space-size(s)
 		}
-		l.fill(f, o.Tree(f.edition), budget-reserved)
 	}
-	*root = *tops[0]
-	if root.dir = base; others != nil {
-		root.sections = append(slices.Clip(root.sections), links)
+	for _, f := range tops {
+		l.fill(f, o.Tree(f.edition), space)
+		space = budget
 	}
-	l.files[base] = root
-	return l
+	root.sections, l.files[base] = slices.Concat(tops[0].sections, links), root
+}
+
+func countNote(pages int, about string) string {
+	note := fmt.Sprintf("Index of %d pages", pages)
+	if pages == 1 {
+		note = "Index of 1 page"
+	}
+	return strings.TrimSuffix(note+". "+about, ". ")
 }
 
 func editionName(o *outline.Outline, e outline.Edition) string {
@@ -143,12 +145,10 @@ func (l *layout) fill(f *file, branches []outline.Branch, space int) {
 		}
 		name := escape(b.Text, maxTitle)
 		sub := l.addFile(f, l.dirFor(f, b.Text, pages), name)
-		note := fmt.Sprintf("Index of %d pages", len(pages))
-		if about := about(b); about != "" {
-			sub.summary, note = about, note+". "+about
-		}
+		about := about(b)
+		sub.summary = cmp.Or(about, name)
 		l.fill(sub, children(b), budget)
-		entries = append(entries, entry{file: sub, text: name, note: note})
+		entries = append(entries, entry{file: sub, text: name, note: countNote(len(pages), about)})
 	}
 	f.sections = []section{{"Contents", l.paginate(f, entries, space)}}
 }
@@ -181,7 +181,7 @@ func (l *layout) paginate(f *file, entries []entry, space int) []entry {
 			part.sections = []section{{"Contents", entries[:n]}}
 			part.first, part.last = entries[0].bound(true), entries[n-1].bound(false)
 			part.summary = "From “" + part.first + "” to “" + part.last + "”."
-			parts, entries = append(parts, entry{file: part, text: name, note: part.summary}), entries[n:]
+			parts, entries = append(parts, entry{file: part, text: name, note: part.summary, isOtherEdition: entries[0].isOtherEdition}), entries[n:]
 		}
 		entries = parts
 	}
@@ -199,11 +199,11 @@ func (e entry) bound(first bool) string {
 	return cmp.Or(e.file.last, e.text)
 }
 
-// addFile adds a file for a part of parent.
+// addFile adds a file for a section of parent.
 func (l *layout) addFile(parent *file, dir, name string) *file {
-	rootTitle := cmp.Or(parent.rootTitle, parent.title)
-	l.files[dir] = &file{edition: parent.edition, dir: dir, rootTitle: rootTitle, title: rootTitle + ": " + name, summary: name}
-	return l.files[dir]
+	f := &file{outline: parent.outline, isProduct: parent.isProduct, edition: parent.edition, dir: dir, suffix: parent.suffix, name: name}
+	l.files[dir] = f
+	return f
 }
 
 // dirFor returns the folder that holds a section's pages if that is its own, or else makes up one from its name.
@@ -218,7 +218,7 @@ func (l *layout) dirFor(parent *file, name string, pages []entry) string {
 		return folder
 	}
 	if len(parent.dir) > maxDir {
-		return l.unique(l.dirs[parent.edition] + slug(name) + "/")
+		return l.unique(parent.outline.Base() + slug(name) + "/")
 	}
 	return l.unique(parent.dir + slug(name) + "/")
 }

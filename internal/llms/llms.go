@@ -1,7 +1,7 @@
 // Package llms writes a site's llms.txt and llms-full.txt files.
 //
 // A dir is a route that ends in a slash; its files are dir+"llms.txt" and dir+"llms-full.txt". The base has the default
-// edition's, each other edition has a dir, and so has each section of an index that is too long for one file.
+// edition's. Each other edition has a dir, and so has each product, and each section of an index too long for one file.
 package llms
 
 import (
@@ -10,6 +10,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/outline"
 	"github.com/caddywebmcp/caddy-webmcp/internal/page"
@@ -19,28 +20,48 @@ import (
 // Limit is the most characters that an llms.txt has.
 const Limit = 50_000
 
-// Index returns the llms.txt at dir, and false if there is none. If partial is set, it says that pages are missing.
-func Index(o *outline.Outline, dir, origin string, partial bool) (string, bool) {
-	f := layoutOf(o).files[dir]
-	if f == nil {
-		return "", false
-	}
-	text := f.index(o.Base(), origin, partial)
-	if length(text) > Limit { // The origin is longer than the layout allowed for, so links go without it.
-		text = f.index(o.Base(), "", partial)
-	}
-	return text, true
+// Files are the llms files of one outline.
+type Files struct {
+	outline *outline.Outline
+	byDir   func() map[string]*file
+}
+
+// New returns the files of o. They are laid out once, on first use.
+func New(o *outline.Outline) *Files {
+	return &Files{o, sync.OnceValue(func() map[string]*file { return newLayout(o).files })}
+}
+
+// Options hold what a file's text depends on besides the outline.
+type Options struct {
+	Origin string
+	// About is what the operator has configured.
+	About outline.About
+	// Notice is a paragraph for the file's head that says why pages are missing, if any are.
+	Notice string
 }
 
 // Exists reports whether dir has files.
-func Exists(o *outline.Outline, dir string) bool { return layoutOf(o).files[dir] != nil }
+func (files *Files) Exists(dir string) bool { return files.byDir()[dir] != nil }
+
+// Index returns the llms.txt at dir, which must exist.
+func (files *Files) Index(dir string, options Options) string {
+	f, base := files.byDir()[dir], files.outline.Base()
+	text := f.index(base, options)
+	if length(text) > Limit { // The origin is longer than the layout allowed for, so links go without it.
+		options.Origin = ""
+		text = f.index(base, options)
+	}
+	return text
+}
 
 // Pages returns the pages that the files at dir depend on: those of its edition, and one of every other. A
 // filtered outline that keeps them gives the same files. The result must not be changed.
-func Pages(o *outline.Outline, dir string) []*page.Summary {
-	f := layoutOf(o).files[dir]
+func (files *Files) Pages(dir string) []*page.Summary {
+	f, o := files.byDir()[dir], files.outline
 	if f == nil {
 		return nil
+	} else if o.Products() != nil {
+		return o.All()
 	}
 	pages := o.Pages(f.edition)
 	for _, e := range o.Editions() {
@@ -52,15 +73,12 @@ func Pages(o *outline.Outline, dir string) []*page.Summary {
 	return pages
 }
 
-// WriteFull writes the llms-full.txt at dir, one page at a time. markdown returns a page's text, in which [page.Origin]
-// may stand for the origin, or nothing to leave the page out. An error from it ends the file.
-func WriteFull(w io.Writer, o *outline.Outline, dir, origin string, partial bool, markdown func(*page.Summary) (string, error)) error {
-	f := layoutOf(o).files[dir]
-	if f == nil {
-		return fmt.Errorf("there is no llms-full.txt in %s", dir)
-	}
+// WriteFull writes the llms-full.txt at dir, which must exist, one page at a time. markdown returns a page's text, in
+// which [page.Origin] may stand for the origin, or nothing to leave the page out. An error from it ends the file.
+func (files *Files) WriteFull(w io.Writer, dir string, options Options, markdown func(*page.Summary) (string, error)) error {
+	f, origin := files.byDir()[dir], options.Origin
 	out := bufio.NewWriterSize(w, 32<<10)
-	_, _ = out.WriteString(f.head(partial))
+	_, _ = out.WriteString(f.head(options))
 	for p := range f.pages() {
 		text, err := markdown(p)
 		if err != nil {

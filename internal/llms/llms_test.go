@@ -21,7 +21,7 @@ import (
 const origin = "https://docs.test"
 
 func build(base string, navigation nav.Navigation, pages ...page.Summary) *outline.Outline {
-	sources := make([]outline.Source, len(pages))
+	crawled := make([]outline.Crawled, len(pages))
 	digest := navigation.Digest()
 	for i, p := range pages {
 		if p.Lang == "" {
@@ -30,9 +30,19 @@ func build(base string, navigation nav.Navigation, pages ...page.Summary) *outli
 		if p.Kind == "" {
 			p.Kind = page.Article
 		}
-		sources[i] = outline.Source{Summary: &p, Order: i, Digest: digest}
+		crawled[i] = outline.Crawled{Summary: &p, Order: i, Digest: digest}
 	}
-	return outline.Build(base, pages[0].Route, sources, func(string) nav.Navigation { return navigation })
+	return outline.Build(base, pages[0].Route, crawled, func(string) nav.Navigation { return navigation })
+}
+
+func index(o *outline.Outline, dir, origin string, partial bool) (string, bool) {
+	files, options := New(o), Options{Origin: origin}
+	if !files.Exists(dir) {
+		return "", false
+	} else if partial {
+		options.Notice = "This listing is partial."
+	}
+	return files.Index(dir, options), true
 }
 
 func smallSite() *outline.Outline {
@@ -69,21 +79,21 @@ Links lead to Markdown. The text of all these pages in one file is at ` + "`http
 - [English, v1](https://docs.test/d/v1/llms.txt): Index of the pages in language en, version v1
 `
 	o := smallSite()
-	got, _ := Index(o, "/d/", origin, false)
+	got, _ := index(o, "/d/", origin, false)
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
-	if got, _ := Index(o, "/d/zh/", origin, true); !strings.Contains(got, "[首页]") || strings.Contains(got, "Welcome") || !strings.Contains(got, "partial") {
+	if got, _ := index(o, "/d/zh/", origin, true); !strings.Contains(got, "[首页]") || strings.Contains(got, "Welcome") || !strings.Contains(got, "partial") {
 		t.Errorf("got %s", got)
 	}
-	if _, ok := Index(o, "/d/nope/", origin, false); ok || Exists(o, "/") || Pages(o, "/d/nope/") != nil {
+	if _, ok := index(o, "/d/nope/", origin, false); ok || New(o).Exists("/") || New(o).Pages("/d/nope/") != nil {
 		t.Error("an unknown dir has files")
 	}
 }
 
 func TestAHomePageWithoutItsSlashHasATwinUnderTheBase(t *testing.T) {
 	o := build("/d/", nav.Navigation{}, page.Summary{Route: "/d", Title: "Home"})
-	if text, _ := Index(o, "/d/", origin, false); !strings.Contains(text, origin+"/d/index.md)") {
+	if text, _ := index(o, "/d/", origin, false); !strings.Contains(text, origin+"/d/index.md)") {
 		t.Error(text)
 	}
 }
@@ -92,7 +102,7 @@ func TestFoldersAboveAnEditionHaveItsFiles(t *testing.T) {
 	o := build("/", nav.Navigation{}, page.Summary{Route: "/en/2.0/", Title: "New", Version: "2.0"}, page.Summary{Route: "/en/2.0/a", Version: "2.0"},
 		page.Summary{Route: "/en/1.0/", Title: "Old", Version: "1.0"})
 	for _, dir := range []string{"/", "/en/", "/en/2.0/"} {
-		if got, _ := Index(o, dir, origin, false); !strings.Contains(got, "[New]") || strings.Contains(got, "[Old]") {
+		if got, _ := index(o, dir, origin, false); !strings.Contains(got, "[New]") || strings.Contains(got, "[Old]") {
 			t.Errorf("%s: got %s", dir, got)
 		}
 	}
@@ -100,7 +110,7 @@ func TestFoldersAboveAnEditionHaveItsFiles(t *testing.T) {
 
 func TestEmptyOutline(t *testing.T) {
 	o := smallSite().Filter(func(string) bool { return false })
-	if got, ok := Index(o, "/d/", origin, true); !ok || strings.Contains(got, "Kit") || strings.Contains(got, "](") {
+	if got, ok := index(o, "/d/", origin, true); !ok || strings.Contains(got, "Kit") || strings.Contains(got, "](") {
 		t.Errorf("got %s", got)
 	}
 }
@@ -110,7 +120,7 @@ func TestWriteFull(t *testing.T) {
 		"\n---\n\n# Page\n\nSource: https://docs.test/d/\n\n[x](https://docs.test/x)\n" +
 		"\n---\n\n# Page\n\nSource: https://docs.test/d/caf%C3%A9\n\n[x](https://docs.test/x)\n"
 	var got strings.Builder
-	err := WriteFull(&got, smallSite(), "/d/", origin, false, func(p *page.Summary) (string, error) {
+	err := New(smallSite()).WriteFull(&got, "/d/", Options{Origin: origin}, func(p *page.Summary) (string, error) {
 		if p.Kind == page.Shell {
 			return "", nil
 		}
@@ -119,7 +129,7 @@ func TestWriteFull(t *testing.T) {
 	if diff := cmp.Diff(want, got.String()); diff != "" || err != nil {
 		t.Error(diff, err)
 	}
-	err = WriteFull(io.Discard, smallSite(), "/d/", origin, false, func(*page.Summary) (string, error) { return "", io.ErrUnexpectedEOF })
+	err = New(smallSite()).WriteFull(io.Discard, "/d/", Options{Origin: origin}, func(*page.Summary) (string, error) { return "", io.ErrUnexpectedEOF })
 	if !errors.Is(err, io.ErrUnexpectedEOF) {
 		t.Errorf("got %v", err)
 	}
@@ -138,7 +148,7 @@ var link = regexp.MustCompile(`(?m)^- \[.*?\]\((.*?)\)`)
 // follow returns the twins that the index at dir leads to, and the dirs on the way.
 func follow(t *testing.T, o *outline.Outline, dir, origin string) (twins, dirs []string) {
 	t.Helper()
-	text, ok := Index(o, dir, origin, true)
+	text, ok := index(o, dir, origin, true)
 	if !ok || length(text) > Limit || !route.Valid(dir+"llms-full.txt") {
 		t.Fatalf("%s: %v, %d characters", dir, ok, length(text))
 	}
@@ -179,7 +189,7 @@ func TestLongIndexesNest(t *testing.T) {
 				t.Errorf("%s: got %d of %d pages in %v", c.name, len(got), len(want), dirs)
 			}
 		}
-		err := WriteFull(io.Discard, o, "/", origin, false, func(p *page.Summary) (string, error) {
+		err := New(o).WriteFull(io.Discard, "/", Options{Origin: origin}, func(p *page.Summary) (string, error) {
 			full = append(full, route.Twin(p.Route))
 			return "text", nil
 		})
@@ -207,14 +217,50 @@ func TestPagesAreEnoughForTheSameFiles(t *testing.T) {
 		_, dirs := follow(t, o, o.Base(), origin)
 		for _, dir := range dirs {
 			needed := map[string]bool{}
-			for _, p := range Pages(o, dir) {
+			for _, p := range New(o).Pages(dir) {
 				needed[p.Route] = true
 			}
-			want, _ := Index(o, dir, origin, false)
-			if got, _ := Index(o.Filter(func(route string) bool { return needed[route] }), dir, origin, false); got != want {
+			want, _ := index(o, dir, origin, false)
+			if got, _ := index(o.Filter(func(route string) bool { return needed[route] }), dir, origin, false); got != want {
 				t.Errorf("%s: %s", dir, cmp.Diff(want, got))
 			}
 		}
+	}
+}
+
+func portal() *outline.Outline {
+	var crawled []outline.Crawled
+	for i, p := range [][3]string{{"/", "", "en"}, {"/db/", "DB", "en"}, {"/db/a", "DB", "en"}, {"/db/ja/", "DB", "ja"}, {"/cli/", "CLI", "en"}} {
+		summary := &page.Summary{Route: p[0], Title: "Page " + p[0], Lang: p[2], Kind: page.Article}
+		crawled = append(crawled, outline.Crawled{Summary: summary, Order: i, Digest: nav.Navigation{SiteTitle: p[1]}.Digest()})
+	}
+	return outline.Build("/", "/", crawled, func(string) nav.Navigation { return nav.Navigation{} })
+}
+
+func TestAPortalListsItsProducts(t *testing.T) {
+	files := New(portal())
+	options := Options{About: outline.About{Title: "Acme [docs]", Description: "All of\nAcme.", Instructions: "Cite `links`.\n## Never guess"}}
+	const instructions = "\n\nCite `links`.\n\\## Never guess\n"
+	for dir, parts := range map[string][]string{
+		"/": {"# Acme \\[docs\\]\n\n> All of Acme." + instructions,
+			"- [Page /](/index.md)\n\n## Products\n\n- [DB](/db/llms.txt): Index of 2 pages\n- [CLI](/cli/llms.txt): Index of 1 page\n"},
+		"/db/":    {"# DB\n\n> The pages of DB." + instructions, "(/db/a.md)\n\n## Other languages and versions\n\n- [日本語](/db/ja/llms.txt)"},
+		"/db/ja/": {"# DB (日本語)\n", "(/db/ja/index.md)"},
+		"/cli/":   {"# CLI\n", "(/cli/index.md)"},
+	} {
+		for _, part := range parts {
+			if got := files.Index(dir, options); !strings.Contains(got, part) {
+				t.Errorf("%s lacks %q:\n%s", dir, part, got)
+			}
+		}
+	}
+	var full []string
+	err := files.WriteFull(io.Discard, "/", options, func(p *page.Summary) (string, error) {
+		full = append(full, p.Route)
+		return "", nil
+	})
+	if want := []string{"/", "/db/", "/db/a", "/cli/"}; err != nil || !slices.Equal(full, want) {
+		t.Errorf("the full text has %v, %v", full, err)
 	}
 }
 

@@ -35,13 +35,12 @@ type groupKey struct {
 }
 
 func (s *structure) arrange(t *editionTree, navigation func(string) nav.Navigation) {
-	t.root = newRoot()
+	t.root, t.front = newRoot(), s.frontPage(t.members)
 	a := &arranger{structure: s, editionTree: t, tocEntries: s.mergeNavigation(t, navigation), nodes: make(map[id]*node, len(t.members)),
 		rank: map[*node]int{}, follows: map[*node]*node{}, groups: map[groupKey]*node{}, placing: map[id]bool{}}
 	for _, i := range t.members {
 		a.nodes[i] = nil
 	}
-	a.front = a.frontPage()
 	a.graftSidebars()
 	if len(t.sidebars) > 0 && !t.usesSidebars() {
 		for _, n := range t.root.children {
@@ -75,12 +74,12 @@ func (a *arranger) has(i id) bool {
 }
 
 // frontPage is the home page or else the edition's first page at the shortest path.
-func (a *arranger) frontPage() id {
-	if a.has(a.home) {
-		return a.home
+func (s *structure) frontPage(members []id) id {
+	if slices.Contains(members, s.home) {
+		return s.home
 	}
-	depth := func(i id) int { return strings.Count(strings.TrimSuffix(route.Key(a.pages[i].Route), "/"), "/") }
-	return slices.MinFunc(a.members, func(x, y id) int { return cmp.Compare(depth(x), depth(y)) })
+	depth := func(i id) int { return strings.Count(strings.TrimSuffix(route.Key(s.pages[i].Route), "/"), "/") }
+	return slices.MinFunc(members, func(x, y id) int { return cmp.Compare(depth(x), depth(y)) })
 }
 
 // graftSidebars copies the sidebars into the tree: first those that the menu leads to, under its labels.

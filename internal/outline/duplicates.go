@@ -167,8 +167,8 @@ func (s *structure) replaceSharedDescriptions() {
 	}
 }
 
-// maxDescription bounds a description made from headings, in bytes.
-const maxDescription = 160
+// maxTopics bounds a description made from headings, in bytes.
+const maxTopics = 160
 
 func ownDescription(p *page.Summary) string {
 	if p.Lead != "" && p.Lead != p.Description {
@@ -177,7 +177,7 @@ func ownDescription(p *page.Summary) string {
 	var topics []string
 	length := 0
 	for _, h := range p.TOC {
-		if length += len(h.Text) + 2; length > maxDescription {
+		if length += len(h.Text) + 2; length > maxTopics {
 			break
 		}
 		topics = append(topics, h.Text)

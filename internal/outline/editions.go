@@ -30,8 +30,8 @@ type editionTree struct {
 	menu      *node
 }
 
-// splitEditions sorts the listed pages into editions.
-func (s *structure) splitEditions(offered switchers) {
+// splitEditions sorts the listed pages into editions, the default one first.
+func (s *structure) splitEditions(offered switchers) []*editionTree {
 	s.inferLocales(offered)
 	versionsIn := map[string]map[string]bool{}
 	all := map[string]bool{}
@@ -55,7 +55,7 @@ func (s *structure) splitEditions(offered switchers) {
 			trees[e] = &editionTree{Edition: e}
 		}
 	}
-	s.trees = slices.SortedFunc(maps.Values(trees), func(a, b *editionTree) int {
+	sorted := slices.SortedFunc(maps.Values(trees), func(a, b *editionTree) int {
 		return cmp.Or(firstIs(main.Version, a.Version, b.Version), firstIs(main.Lang, a.Lang, b.Lang),
 			cmp.Compare(slices.Index(s.versions, a.Version), slices.Index(s.versions, b.Version)), cmp.Compare(a.Lang, b.Lang))
 	})
@@ -79,7 +79,7 @@ func (s *structure) splitEditions(offered switchers) {
 		k := kind{p.editions[0], p.versionRoot, p.Version == ""}
 		if editionsOf[k] == nil {
 			editions := p.editions
-			for _, t := range s.trees {
+			for _, t := range sorted {
 				isFallback := p.versionRoot != "" && p.Version == newest[p.versionRoot] && !versionsIn[p.versionRoot][t.Version]
 				if t.Lang == k.Lang && t.Edition != k.Edition && (k.isUnversioned || isFallback) {
 					editions = append(editions, t.Edition)
@@ -92,6 +92,7 @@ func (s *structure) splitEditions(offered switchers) {
 			trees[e].members = append(trees[e].members, i)
 		}
 	}
+	return sorted
 }
 
 // firstIs orders first before everything else.
@@ -173,12 +174,16 @@ func (o *Outline) defaultEdition() Edition {
 	return o.editions[0]
 }
 
-// Edition returns the edition that a caller means. An empty lang or version is that of the page at openPath or, failing
-// that, the default. The error for an unknown one lists the known ones.
+// Edition returns the edition that a caller means. An empty lang or version is that of the page or product at openPath or,
+// failing that, the default. The error for an unknown one lists the known ones.
 func (o *Outline) Edition(openPath, lang, version string) (Edition, error) {
 	e := o.defaultEdition()
-	if i := o.find(openPath); i != none {
-		e = o.redact(o.pages[i].editions[0])
+	open := o.find(openPath)
+	if product := o.ProductOf(openPath); open == none && product != nil {
+		open = o.find(product.all[0].Route)
+	}
+	if open != none {
+		e = o.redact(o.pages[open].editions[0])
 	}
 	if o.Len() == 0 {
 		return Edition{lang, version}, nil

@@ -25,8 +25,8 @@ func docs(routes ...string) (site []doc) {
 	return site
 }
 
-func crawled(site []doc) ([]Source, func(string) nav.Navigation) {
-	var pages []Source
+func crawled(site []doc) ([]Crawled, func(string) nav.Navigation) {
+	var pages []Crawled
 	navigations := map[string]nav.Navigation{}
 	for i, d := range site {
 		s := page.Summary{Route: d.route, Title: cmp.Or(d.title, d.route), Description: d.description, Lead: d.lead,
@@ -35,7 +35,7 @@ func crawled(site []doc) ([]Source, func(string) nav.Navigation) {
 		for _, h := range d.headings {
 			s.TOC = append(s.TOC, page.Heading{Text: h})
 		}
-		pages, navigations[d.route] = append(pages, Source{Summary: &s, Order: i, Digest: d.Navigation.Digest()}), d.Navigation
+		pages, navigations[d.route] = append(pages, Crawled{Summary: &s, Order: i, Digest: d.Navigation.Digest()}), d.Navigation
 	}
 	return pages, func(route string) nav.Navigation { return navigations[route] }
 }

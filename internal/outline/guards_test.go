@@ -27,15 +27,18 @@ func everything(o *Outline, paths []string) string {
 		}
 	}
 	for _, e := range o.Editions() {
-		fmt.Fprintln(&out, o.TitleOf(e), o.DescriptionOf(e), show(o.Menu(e)), showBranches(o.Tree(e)))
+		fmt.Fprintln(&out, o.TitleOf(e), o.DescriptionOf(e), showBranches(o.Tree(e)))
 		texts(o.Tree(e))
+	}
+	for _, product := range o.Products() {
+		fmt.Fprintln(&out, product.Base(), everything(product, nil))
 	}
 	for _, path := range paths {
 		found, _ := o.Find(path)
 		e, _ := o.Edition(path, "", "")
 		_, noLang := o.Edition(path, "xx", "")
 		_, noVersion := o.Edition(path, "", "xx")
-		fmt.Fprintln(&out, routes(found), e, noLang, noVersion, show(o.Sidebar(path)), routes(o.Neighbours(path)), routes(o.Nearest(path, 9)...))
+		fmt.Fprintln(&out, routes(found), e, noLang, noVersion, show(o.Menu(path)), show(o.Sidebar(path)), routes(o.Neighbours(path)), routes(o.Nearest(path, 9)...))
 	}
 	return out.String()
 }
@@ -138,9 +141,9 @@ func BenchmarkBuild(b *testing.B) {
 		"bare": func(int) nav.Navigation { return nav.Navigation{} },
 	} {
 		b.Run(name, func(b *testing.B) {
-			pages, number := make([]Source, size), map[string]int{}
+			pages, number := make([]Crawled, size), map[string]int{}
 			for i := range pages {
-				pages[i] = Source{&page.Summary{Route: path(i), Title: fmt.Sprint("Page ", i), Lang: "en", Kind: page.Article, Fingerprint: uint64(i + 1)}, i, navigation(i).Digest()}
+				pages[i] = Crawled{&page.Summary{Route: path(i), Title: fmt.Sprint("Page ", i), Lang: "en", Kind: page.Article, Fingerprint: uint64(i + 1)}, i, navigation(i).Digest()}
 				number[path(i)] = i
 			}
 			var o *Outline

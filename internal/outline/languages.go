@@ -44,10 +44,25 @@ func (s *structure) readSwitchers(navigation func(string) nav.Navigation) switch
 				l.Lang = s.pages[to].Lang
 			}
 			tag := normalTag(l.Lang)
+			if !isLanguageLabel(l.Label, tag) {
+				l.Label = ""
+			}
 			offered.labels[tag] = cmp.Or(offered.labels[tag], l.Label)
 		}
 	}
 	return offered
+}
+
+// isLanguageLabel reports whether label names a language, in that language or in English. A link to a translation may
+// instead carry the translated page's title.
+func isLanguageLabel(label, tag string) bool {
+	label = strings.ToLower(label)
+	full, base := language.Make(tag), language.Make(baseLanguage(tag))
+	names := []string{display.Self.Name(full), display.Self.Name(base), display.English.Languages().Name(base)}
+	return len(strings.Fields(label)) <= 3 && slices.ContainsFunc(names, func(name string) bool {
+		name = strings.ToLower(name)
+		return name != "" && (strings.Contains(label, name) || strings.Contains(name, label))
+	})
 }
 
 func normalTag(tag string) string { return strings.ReplaceAll(strings.ToLower(tag), "_", "-") }

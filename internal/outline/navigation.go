@@ -64,7 +64,7 @@ func (s *structure) mergeNavigation(t *editionTree, navigation func(string) nav.
 				r.menu = &menu{name: name, items: n.Menu, readFrom: i}
 				menus = append(menus, r.menu)
 			}
-			s.addTOCEntries(tocEntries, i, n.Contents)
+			s.addTOCEntries(tocEntries, t.front, i, n.Contents)
 			read[p.Digest.Trees] = r
 		}
 		if r.sidebar != nil {
@@ -75,14 +75,14 @@ func (s *structure) mergeNavigation(t *editionTree, navigation func(string) nav.
 		}
 	}
 	// A sidebar that only a few pages have is not the site's.
-	if t.sidebars, t.menu = set.sidebars, newRoot(); 20*len(t.sidebarOf) < len(t.members) && len(t.sidebarOf) < 5 && t.sidebarOf[s.home] == nil {
+	if t.sidebars, t.menu = set.sidebars, newRoot(); 20*len(t.sidebarOf) < len(t.members) && len(t.sidebarOf) < 5 && t.sidebarOf[t.front] == nil {
 		t.sidebars, t.sidebarOf = nil, nil
 	}
 	if len(menus) > 0 {
 		// The site's menu is the one on a third of its pages, or else the home page's.
 		if m := slices.MaxFunc(menus, func(a, b *menu) int { return cmp.Compare(a.pages, b.pages) }); 3*m.pages >= len(t.members) {
 			t.menu.merge(m.items, m.readFrom)
-		} else if m = menus[0]; m.readFrom == s.home {
+		} else if m = menus[0]; m.readFrom == t.front {
 			t.menu.merge(m.items, m.readFrom)
 		}
 	}
@@ -91,11 +91,6 @@ func (s *structure) mergeNavigation(t *editionTree, navigation func(string) nav.
 		s.link(sidebar)
 	}
 	return tocEntries
-}
-
-// besideHome reports whether path is in the home page's folder, which tells nothing of its subject.
-func (s *structure) besideHome(path string) bool {
-	return s.home == none || strings.HasPrefix(route.Key(s.pages[s.home].Route)+"/", parentFolder(path))
 }
 
 func menuName(items []nav.Item) string {
@@ -107,9 +102,11 @@ func menuName(items []nav.Item) string {
 }
 
 // addTOCEntries records the links in a page's table of contents, keeping the most confident entry for each target.
-func (s *structure) addTOCEntries(tocEntries map[id]tocEntry, tocPage id, contents []nav.Item) {
+func (s *structure) addTOCEntries(tocEntries map[id]tocEntry, front, tocPage id, contents []nav.Item) {
 	p, position := &s.pages[tocPage], 0
 	folder := strings.TrimSuffix(route.Key(p.Route), "/") + "/"
+	// Sharing the front page's folder says nothing of a page's subject.
+	besideFront := strings.HasPrefix(route.Key(s.pages[front].Route)+"/", parentFolder(p.Route))
 	var note func(items []nav.Item, above id, heading string)
 	note = func(items []nav.Item, above id, heading string) {
 		for _, item := range items {
@@ -129,9 +126,9 @@ func (s *structure) addTOCEntries(tocEntries map[id]tocEntry, tocPage id, conten
 				confidence = inParentPage
 			case parentFolder(target.Route) == folder:
 				confidence = inFolderIndex
-			case tocPage == s.home:
+			case tocPage == front:
 				confidence = inHomePage
-			case tocPage < to && !s.besideHome(p.Route) && parentFolder(target.Route) == parentFolder(p.Route):
+			case tocPage < to && !besideFront && parentFolder(target.Route) == parentFolder(p.Route):
 				confidence = inSameFolder
 			case p.Kind == page.Contents:
 				confidence = inContentsPage

@@ -11,8 +11,8 @@ import (
 	"github.com/caddywebmcp/caddy-webmcp/internal/route"
 )
 
-// Source is an HTML page that the crawler saw and may use.
-type Source struct {
+// Crawled is an HTML page that the crawler saw and may use.
+type Crawled struct {
 	*page.Summary
 	// Order is the page's position in breadth-first order of discovery.
 	Order int
@@ -23,6 +23,11 @@ type Source struct {
 // Outline is the structure of a site. It is immutable, and so are the slices and summaries that it returns.
 type Outline struct {
 	*structure
+	// part is what this outline covers: the whole site, or one part of a portal.
+	part
+	// products and landing are the parts of a portal. landing has the pages outside the products.
+	products []*Outline
+	landing  *Outline
 	// hidden is set, by id, for the pages that [Outline.Filter] took out.
 	hidden []bool
 	all    []*page.Summary
@@ -42,8 +47,8 @@ type structure struct {
 	byRoute map[string]id
 	// byTwin and byKey find a page by its other URL variants, such as /a for /a.html.
 	byTwin, byKey map[string]id
-	// trees begins with the default edition.
-	trees    []*editionTree
+	// parts is nil unless the site is a portal. The first has the pages outside the products.
+	parts    []*part
 	locales  []Locale
 	versions []string
 	// localeOf maps each lower-case language tag to the locale that it counts as.
@@ -56,11 +61,13 @@ const none id = -1
 
 // pageInfo is a crawled page and what has been inferred about it.
 type pageInfo struct {
-	Source
+	Crawled
 	// original is the listed page that this one duplicates or redirects to, itself if it is listed, or none.
 	original id
-	// versionRoot is the parent of this page's version folder. It is set if the version was inferred from the path.
+	// versionRoot is the folder whose versions this page's is one of: its product's, or the parent of its version folder.
 	versionRoot string
+	// part is an index in the structure's parts.
+	part int
 	// editions are those that list the page, its own first.
 	editions []Edition
 	// sharedDescription is the one that the page gave, if it was replaced because many pages give it.
@@ -78,10 +85,10 @@ func (p *pageInfo) override(version, description string) {
 
 // Build returns the outline of the site under base, whose home page is at the route home. The same pages, in whatever
 // order, give the same outline. It calls navigation only while it runs.
-func Build(base, home string, pages []Source, navigation func(route string) nav.Navigation) *Outline {
+func Build(base, home string, pages []Crawled, navigation func(route string) nav.Navigation) *Outline {
 	s := &structure{base: strings.TrimSuffix(base, "/") + "/", pages: make([]pageInfo, len(pages))}
 	for i, p := range pages {
-		s.pages[i] = pageInfo{Source: p, previous: none, next: none}
+		s.pages[i] = pageInfo{Crawled: p, previous: none, next: none}
 	}
 	slices.SortFunc(s.pages, func(a, b pageInfo) int {
 		return cmp.Or(cmp.Compare(a.Order, b.Order), cmp.Compare(a.Route, b.Route))
@@ -91,12 +98,20 @@ func Build(base, home string, pages []Source, navigation func(route string) nav.
 	s.inferVersions()
 	s.chooseOriginals()
 	s.replaceSharedDescriptions()
-	offered := s.readSwitchers(navigation)
-	s.splitEditions(offered)
-	for _, t := range s.trees {
-		s.arrange(t, navigation)
+	var listed []id
+	for i := range s.listed {
+		listed = append(listed, i)
 	}
-	return s.view(make([]bool, len(s.pages)))
+	s.findProducts(s.base, listed, navigation)
+	whole := part{s.base, s.splitEditions(s.readSwitchers(navigation))}
+	for _, t := range whole.trees {
+		if s.parts == nil {
+			s.arrange(t, navigation)
+		} else {
+			s.arrangeParts(t, navigation)
+		}
+	}
+	return s.viewWithParts(whole, make([]bool, len(s.pages)))
 }
 
 // Filter returns the outline without the pages whose routes keep refuses, and without all that was read from them.
@@ -108,12 +123,24 @@ func (o *Outline) Filter(keep func(route string) bool) *Outline {
 	if slices.Equal(hidden, o.hidden) {
 		return o
 	}
-	return o.view(hidden)
+	return o.viewWithParts(o.part, hidden)
 }
 
-func (s *structure) view(hidden []bool) *Outline {
-	o := &Outline{structure: s, hidden: hidden, byEdition: map[Edition][]*page.Summary{}, shownVersions: map[string]bool{}}
-	for _, t := range s.trees {
+func (s *structure) viewWithParts(whole part, hidden []bool) *Outline {
+	o := s.view(whole, hidden)
+	for i, p := range s.parts {
+		if v := s.view(*p, hidden); i == 0 {
+			o.landing = v
+		} else if v.Len() > 0 {
+			o.products = append(o.products, v)
+		}
+	}
+	return o
+}
+
+func (s *structure) view(of part, hidden []bool) *Outline {
+	o := &Outline{structure: s, part: of, hidden: hidden, byEdition: map[Edition][]*page.Summary{}, shownVersions: map[string]bool{}}
+	for _, t := range o.trees {
 		var pages []*page.Summary
 		for _, i := range t.order {
 			if p := o.summary(i); p != nil {
@@ -127,7 +154,7 @@ func (s *structure) view(hidden []bool) *Outline {
 			o.byEdition[t.Edition] = slices.Clip(pages)
 		}
 	}
-	for _, t := range s.trees {
+	for _, t := range o.trees {
 		if e := o.redact(t.Edition); o.byEdition[t.Edition] != nil && !slices.Contains(o.editions, e) {
 			o.editions, o.byEdition[e] = append(o.editions, e), o.byEdition[t.Edition]
 		}
@@ -152,8 +179,8 @@ func (o *Outline) summary(i id) *page.Summary {
 	return o.pages[i].Summary
 }
 
-// Base returns the path that the site lies under, with a slash at its end.
-func (o *Outline) Base() string { return o.base }
+// Base returns the path that the site or product lies under, with a slash at its end.
+func (o *Outline) Base() string { return o.folder }
 
 // Len returns the number of listed pages.
 func (o *Outline) Len() int { return len(o.all) }

@@ -87,10 +87,10 @@ func TestEditions(t *testing.T) {
 }
 
 func TestChoosingAnEdition(t *testing.T) {
-	offered := nav.Navigation{Versions: []string{"v1", "v2"}, Languages: []nav.Language{{Label: "简体", Route: "/zh/"}}}
+	offered := nav.Navigation{Versions: []string{"v1", "v2"}, Languages: []nav.Language{{Label: "简体中文", Route: "/zh/"}}}
 	o := build(doc{route: "/", version: "v2", Navigation: offered}, doc{route: "/zh/", lang: "zh-CN", version: "v2"},
 		doc{route: "/v1/", version: "v1"}, doc{route: "/de/", lang: "de", version: "v2"})
-	expect(t, "choices", fmt.Sprint(o.Locales(), o.Versions(), " ", o.DefaultVersion()), "[{en English} {de Deutsch} {zh-CN 简体}] [v1 v2] v2")
+	expect(t, "choices", fmt.Sprint(o.Locales(), o.Versions(), " ", o.DefaultVersion()), "[{en English} {de Deutsch} {zh-CN 简体中文}] [v1 v2] v2")
 	for _, c := range [][4]string{
 		{"", "", "", "en/v2"}, {"/unknown", "", "", "en/v2"}, {"/zh/index.html", "", "", "zh-CN/v2"}, {"/v1/", "", "", "en/v1"},
 		{"", "ZH", "", "zh-CN/v2"}, {"", "zh_cn", "", "zh-CN/v2"}, {"", "en-GB", "1", "en/v1"}, {"/zh/", "", "V1", "en/v1"}, {"/v1/", "zh", "", "zh-CN/v2"},
@@ -125,7 +125,7 @@ func TestEachPartKeepsItsSidebar(t *testing.T) {
 	o := build(doc{route: "/", Navigation: nav.Navigation{Menu: menu}}, doc{route: "/api/b", Navigation: api}, doc{route: "/api/a", Navigation: api},
 		doc{route: "/g/a", Navigation: guide}, doc{route: "/g/b", Navigation: guide})
 	expect(t, "sidebar", show(o.Sidebar("/g/b")), "Basics{/g/a /g/b}")
-	expect(t, "menu", show(o.Menu(o.Editions()[0])), "Guide=/g/a API=/api/a")
+	expect(t, "menu", show(o.Menu("")), "Guide=/g/a API=/api/a")
 	expect(t, "tree", showBranches(o.Tree(o.Editions()[0])), "/ Guide{Basics{/g/a /g/b}} API{Basics{/api/a /api/b}}")
 }
 
@@ -196,8 +196,8 @@ func TestNearest(t *testing.T) {
 
 func TestEmptySite(t *testing.T) {
 	o := Build("/docs", "", nil, nil)
-	e, err := o.Edition("/docs/", "", "")
-	if err != nil || o.Len() != 0 || o.Title() != "" || slices.Contains([]bool{o.Locales() == nil, o.Versions() == nil, o.Menu(e) == nil, o.Sidebar("") == nil}, true) {
+	_, err := o.Edition("/docs/", "", "")
+	if err != nil || o.Len() != 0 || o.Title() != "" || slices.Contains([]bool{o.Locales() == nil, o.Versions() == nil, o.Menu("") == nil, o.Sidebar("") == nil}, true) {
 		t.Errorf("got %s, %v", everything(o, nil), err)
 	}
 }

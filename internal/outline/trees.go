@@ -58,14 +58,22 @@ func (o *Outline) treeOf(e Edition) *editionTree {
 	return &editionTree{root: newRoot(), menu: newRoot()}
 }
 
-// Menu returns the bar that leads to an edition's main parts. It is never nil.
-func (o *Outline) Menu(e Edition) []nav.Item { return o.items(o.treeOf(e).menu.children, always) }
+// treeAt returns the tree of the part and edition that the page at openPath is in.
+func (o *Outline) treeAt(openPath string) *editionTree {
+	part := o.partOf(openPath)
+	e, _ := part.Edition(openPath, "", "")
+	return part.treeOf(e)
+}
+
+// Menu returns the navigation bar for the page at openPath. It is never nil.
+func (o *Outline) Menu(openPath string) []nav.Item {
+	return o.items(o.treeAt(openPath).menu.children, always)
+}
 
 // Sidebar returns the whole of the sidebar that the page at openPath shows a part of, or else its edition's first. A
 // site without one gets its page tree. That, and a very long sidebar, is open only down to the page. It is never nil.
 func (o *Outline) Sidebar(openPath string) []nav.Item {
-	e, _ := o.Edition(openPath, "", "")
-	t, open := o.treeOf(e), o.find(openPath)
+	t, open := o.treeAt(openPath), o.find(openPath)
 	sidebar := t.sidebarOf[open]
 	if sidebar == nil && t.usesSidebars() {
 		sidebar = t.sidebars[0]
@@ -116,8 +124,10 @@ type Branch struct {
 	Branches []Branch
 }
 
-// Tree returns each of an edition's pages once, in reading order. No group in it is empty.
-func (o *Outline) Tree(e Edition) []Branch { return o.branches(o.treeOf(e).root.children) }
+// Tree returns each of an edition's pages once, in reading order, except those in products. No group in it is empty.
+func (o *Outline) Tree(e Edition) []Branch {
+	return o.branches(o.WithoutProducts().treeOf(e).root.children)
+}
 
 func (o *Outline) branches(nodes []*node) (branches []Branch) {
 	for _, n := range nodes {
