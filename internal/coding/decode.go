@@ -13,6 +13,9 @@ import (
 	"github.com/klauspost/compress/zstd"
 )
 
+// MaxRatio is how many times smaller compression makes a page, at the most that is usual.
+const MaxRatio = 12
+
 // ErrTooLarge is returned for a body that decodes to more than the caller's limit.
 var ErrTooLarge = errors.New("decoded body is too large")
 

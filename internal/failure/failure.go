@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 
+	"github.com/caddywebmcp/caddy-webmcp/internal/budget"
 	"github.com/caddywebmcp/caddy-webmcp/internal/fetch"
 	"github.com/caddywebmcp/caddy-webmcp/internal/reader"
 )
@@ -30,6 +31,9 @@ func New(status int, format string, args ...any) Error {
 func Explain(err error) Error {
 	if e, ok := errors.AsType[Error](err); ok {
 		return e
+	}
+	if errors.Is(err, budget.ErrBusy) {
+		return New(http.StatusServiceUnavailable, "The server is short of memory. Try again in a few seconds.")
 	}
 	if visit, ok := errors.AsType[reader.Error](err); ok {
 		return explainVisit(visit.Visit)

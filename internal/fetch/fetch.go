@@ -15,7 +15,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/caddywebmcp/caddy-webmcp/internal/budget"
 	"github.com/caddywebmcp/caddy-webmcp/internal/coding"
+	"github.com/caddywebmcp/caddy-webmcp/internal/header"
 )
 
 const (
@@ -93,6 +95,9 @@ type Request struct {
 	HTMLOnly bool
 	// Limit replaces MaxBody.
 	Limit int
+	// Lease, of [budget.Fetches], pays for the body until the caller releases it. With none, the body counts only
+	// while it arrives.
+	Lease *budget.Lease
 }
 
 // Response is a complete answer, with its body decompressed.
@@ -102,7 +107,12 @@ type Response struct {
 	Body   []byte
 	// Ours is false for what another handler, or none, answered: it is not part of this site.
 	Ours bool
+	// Identity is that of the request as the upstream got it. Handlers such as forward_auth add to it on the way.
+	Identity header.Identity
 }
+
+// Identity returns the identity that the client's requests start out with.
+func (c Client) Identity() header.Identity { return header.IdentityOf(c.visitor) }
 
 // IsFailure reports whether a status means that the upstream is failing or overloaded, and so says nothing about the
 // path. Caddy and nginx give 499 to a request that was cancelled.
@@ -117,8 +127,13 @@ func (c Client) Get(ctx context.Context, req Request) (*Response, error) {
 	if req.Limit == 0 {
 		req.Limit = MaxBody
 	}
-	rec := &recorder{live: http.Header{}, request: req, cancel: cancel}
-	rec.run(c.fetcher, c.newRequest(ctx, req))
+	if req.Lease == nil {
+		req.Lease = budget.Fetches.Lease()
+		defer req.Lease.Release()
+	}
+	rec, r := &recorder{live: http.Header{}, request: req, ctx: ctx, cancel: cancel}, c.newRequest(ctx, req)
+	rec.run(c.fetcher, r)
+	rec.Identity = header.IdentityOf(r)
 	if rec.err == nil && !rec.unwanted {
 		rec.err = ctx.Err()
 	}
@@ -126,6 +141,9 @@ func (c Client) Get(ctx context.Context, req Request) (*Response, error) {
 		return nil, rec.err
 	}
 	if encoding := rec.Response.Header.Get("Content-Encoding"); encoding != "" && len(rec.Body) > 0 {
+		if err := req.Lease.Grow(ctx, min(coding.MaxRatio*len(rec.Body), req.Limit)); err != nil {
+			return nil, err
+		}
 		body, err := coding.Decode(rec.Body, encoding, req.Limit)
 		if errors.Is(err, coding.ErrTooLarge) {
 			return nil, ErrTooLarge
@@ -144,20 +162,20 @@ var ofAnotherRequest = []string{
 }
 
 func (c Client) newRequest(ctx context.Context, req Request) *http.Request {
-	header := c.visitor.Header.Clone()
+	h := c.visitor.Header.Clone()
 	for _, name := range ofAnotherRequest {
-		delete(header, name)
+		delete(h, name)
 	}
-	header["Accept"] = []string{req.Accept}
-	header["Accept-Encoding"] = []string{"identity"}
+	h["Accept"] = []string{req.Accept}
+	h["Accept-Encoding"] = []string{"identity"}
 	if req.ETag != "" {
-		header["If-None-Match"] = []string{req.ETag}
+		h["If-None-Match"] = []string{req.ETag}
 	} else if req.LastModified != "" {
-		header["If-Modified-Since"] = []string{req.LastModified}
+		h["If-Modified-Since"] = []string{req.LastModified}
 	}
 	target := &url.URL{Path: req.Path, RawQuery: req.Query}
 	r := http.Request{
-		Method: http.MethodGet, URL: target, RequestURI: target.RequestURI(), Header: header, Body: http.NoBody,
+		Method: http.MethodGet, URL: target, RequestURI: target.RequestURI(), Header: h, Body: http.NoBody,
 		Proto: c.visitor.Proto, ProtoMajor: c.visitor.ProtoMajor, ProtoMinor: c.visitor.ProtoMinor,
 		Host: c.visitor.Host, RemoteAddr: c.visitor.RemoteAddr, TLS: c.visitor.TLS,
 	}

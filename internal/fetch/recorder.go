@@ -24,6 +24,7 @@ type recorder struct {
 	Response
 	live     http.Header
 	request  Request
+	ctx      context.Context
 	cancel   context.CancelFunc
 	length   int // as declared, or -1
 	written  int
@@ -75,8 +76,17 @@ func (rec *recorder) WriteHeader(status int) {
 	case rec.length > rec.request.Limit:
 		rec.fail(ErrTooLarge)
 	case rec.length > 0:
-		rec.Body = make([]byte, 0, rec.length)
+		rec.grow(rec.length)
 	}
+}
+
+// grow makes room for a body of the given size. While it waits for the budget, the upstream waits for us.
+func (rec *recorder) grow(size int) {
+	if err := rec.request.Lease.Grow(rec.ctx, size-cap(rec.Body)); err != nil {
+		rec.fail(err)
+		return
+	}
+	rec.Body = append(make([]byte, 0, size), rec.Body...)
 }
 
 func (rec *recorder) Write(p []byte) (int, error) {
@@ -86,14 +96,17 @@ func (rec *recorder) Write(p []byte) (int, error) {
 	case rec.unwanted && rec.written > maxDiscard:
 		return 0, errUnwanted
 	case rec.unwanted:
+		return len(p), nil
 	case rec.err != nil:
-		return 0, rec.err
 	case rec.written > rec.request.Limit:
 		rec.fail(ErrTooLarge)
-		return 0, rec.err
-	default:
-		rec.Body = append(rec.Body, p...)
+	case rec.written > cap(rec.Body):
+		rec.grow(min(2*rec.written, rec.request.Limit))
 	}
+	if rec.err != nil {
+		return 0, rec.err
+	}
+	rec.Body = append(rec.Body, p...)
 	return len(p), nil
 }
 

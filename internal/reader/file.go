@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"regexp"
 
+	"github.com/caddywebmcp/caddy-webmcp/internal/budget"
 	"github.com/caddywebmcp/caddy-webmcp/internal/fetch"
 	"github.com/caddywebmcp/caddy-webmcp/internal/page"
 )
@@ -13,6 +14,8 @@ import (
 // forPrograms matches the types in which APIs and development servers answer URLs that end in .md. Text itself comes
 // under too many wrong types to be listed.
 var forPrograms = regexp.MustCompile(`(?i)^[^;]*(json|javascript|xml)`)
+
+const acceptText = "text/markdown,text/plain;q=0.9,*/*;q=0.8"
 
 var errNotText = errors.New("it is data or a script")
 
@@ -27,7 +30,9 @@ func (s Visitor) File(ctx context.Context, path string) Visit {
 	if stored != nil && stored.FileType == "" {
 		stored = nil
 	}
-	response, err := s.get(ctx, fetch.Request{Path: path, Query: s.Query, Accept: "text/markdown,text/plain;q=0.9,*/*;q=0.8"}, stored)
+	lease := budget.Fetches.Lease()
+	defer lease.Release()
+	response, err := s.get(ctx, fetch.Request{Path: path, Query: s.Query, Accept: acceptText, Lease: lease}, stored)
 	v.Response = response
 	switch {
 	case errors.Is(err, fetch.ErrTooLarge):
@@ -56,7 +61,7 @@ func (s Visitor) File(ctx context.Context, path string) Visit {
 			v.Entry.FileType = "text/plain; charset=utf-8"
 		}
 	}
-	v.Entry = withValidators(v.Entry, response.Header)
+	v.Entry, response.Body = withValidators(v.Entry, response), nil
 	return v.ends(Found, nil)
 }
 

@@ -3,6 +3,7 @@
 package reader
 
 import (
+	"bytes"
 	"context"
 	"encoding/hex"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"github.com/maypok86/otter/v2"
 	"github.com/zeebo/xxh3"
 
+	"github.com/caddywebmcp/caddy-webmcp/internal/budget"
 	"github.com/caddywebmcp/caddy-webmcp/internal/fetch"
 	"github.com/caddywebmcp/caddy-webmcp/internal/metrics"
 	"github.com/caddywebmcp/caddy-webmcp/internal/page"
@@ -21,12 +23,15 @@ import (
 	"github.com/caddywebmcp/caddy-webmcp/internal/task"
 )
 
-// converting limits the conversions at once in the whole process: each holds a parsed document in memory.
+// converting limits the conversions at once in the whole process, so that visitors' requests still get their turn.
 var converting = make(chan struct{}, runtime.GOMAXPROCS(0))
 
 // absenceTTL is how long "the upstream has no such file of its own" is believed. Under load it halves the requests that
 // a twin costs the upstream.
 const absenceTTL = time.Second
+
+// contentWeight is the memory that a page takes, with its sections, for each byte of its Markdown.
+const contentWeight = 3
 
 // Reader holds what the sites of one directive share.
 type Reader struct {
@@ -48,7 +53,7 @@ func New(content string, ignore []string, memory int64) (*Reader, error) {
 		configHash: xxh3.HashString(fmt.Sprintf("%q %q", content, ignore)),
 		pages: otter.Must(&otter.Options[[16]byte, *page.Page]{
 			MaximumWeight: uint64(max(memory, 1)),
-			Weigher:       func(_ [16]byte, p *page.Page) uint32 { return uint32(2048 + 3*len(p.Markdown)) },
+			Weigher:       func(_ [16]byte, p *page.Page) uint32 { return uint32(2048 + contentWeight*len(p.Markdown)) },
 		}),
 		absent: otter.Must(&otter.Options[string, struct{}]{
 			MaximumSize:      10_000,
@@ -112,6 +117,15 @@ func (s Visitor) bodyHash(path string, response *fetch.Response) [16]byte {
 func (s Visitor) convert(ctx context.Context, path string, bodyHash [16]byte, response *fetch.Response) (*page.Page, error) {
 	run := func(ctx context.Context, _ [16]byte) (p *page.Page, err error) {
 		defer task.Recover(&err)
+		// Measured on prose, tables and bare tags: the tree and the Markdown take this much at their peak.
+		cost, lease := 5*len(response.Body)+180*bytes.Count(response.Body, []byte("<")), budget.Work.Lease()
+		defer lease.Release()
+		if cost > budget.MemoryLimit()/3*2 {
+			return nil, fmt.Errorf("converting it takes %d MB, more than two thirds of this server's memory limit", cost/1e6)
+		}
+		if err := lease.Grow(ctx, cost); err != nil {
+			return nil, err
+		}
 		select {
 		case converting <- struct{}{}:
 			defer func() { <-converting }()
@@ -127,15 +141,11 @@ func (s Visitor) convert(ctx context.Context, path string, bodyHash [16]byte, re
 		}
 		return p, err
 	}
-	if s.Crawling {
-		return run(ctx, bodyHash)
-	}
-	if p, ok := s.pages.GetIfPresent(bodyHash); ok {
+	if p, ok := s.pages.GetIfPresent(bodyHash); ok && !s.Crawling {
 		metrics.CacheLookups.WithLabelValues("memory").Inc()
 		return p, nil
 	}
-	// Others may be waiting for the same conversion, so this caller's leaving must not cancel it.
-	return s.pages.Get(context.WithoutCancel(ctx), bodyHash, otter.LoaderFunc[[16]byte, *page.Page](run))
+	return s.cached(ctx, bodyHash, run)
 }
 
 // Content returns the content of a stored page, from memory or from disk.
@@ -143,11 +153,29 @@ func (s Visitor) Content(entry *store.Entry) (page.Content, error) {
 	if p, ok := s.pages.GetIfPresent(entry.BodyHash); ok {
 		return p.Content, nil
 	}
-	content, err := s.Store.Content(entry)
-	if err == nil && !s.Crawling {
-		s.pages.Set(entry.BodyHash, &page.Page{Summary: entry.Summary, Content: content})
+	load := func(ctx context.Context, _ [16]byte) (*page.Page, error) {
+		lease := budget.Work.Lease()
+		defer lease.Release()
+		if err := lease.Grow(ctx, 2*contentWeight*entry.Length); err != nil { // as read and as decoded
+			return nil, err
+		}
+		content, err := s.Store.Content(entry)
+		return &page.Page{Summary: entry.Summary, Content: content}, err
 	}
-	return content, err
+	p, err := s.cached(context.Background(), entry.BodyHash, load)
+	if err != nil {
+		return page.Content{}, err
+	}
+	return p.Content, nil
+}
+
+// cached runs load once for concurrent callers, and keeps the page in memory. The crawler just runs it.
+func (s Visitor) cached(ctx context.Context, bodyHash [16]byte, load otter.LoaderFunc[[16]byte, *page.Page]) (*page.Page, error) {
+	if s.Crawling {
+		return load(ctx, bodyHash)
+	}
+	// Others may be waiting for the same page, so this caller's leaving must not cancel it.
+	return s.pages.Get(context.WithoutCancel(ctx), bodyHash, load)
 }
 
 func (s Visitor) newEntry(p *page.Page, bodyHash [16]byte) *store.Entry {

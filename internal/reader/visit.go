@@ -8,8 +8,8 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/caddywebmcp/caddy-webmcp/internal/budget"
 	"github.com/caddywebmcp/caddy-webmcp/internal/fetch"
-	"github.com/caddywebmcp/caddy-webmcp/internal/header"
 	"github.com/caddywebmcp/caddy-webmcp/internal/metrics"
 	"github.com/caddywebmcp/caddy-webmcp/internal/page"
 	"github.com/caddywebmcp/caddy-webmcp/internal/route"
@@ -80,16 +80,22 @@ var (
 
 const acceptHTML = "text/html,application/xhtml+xml;q=0.9,*/*;q=0.8"
 
-// Check requests a route and sorts the answer by its status and headers alone.
+// Check requests a route and sorts the answer by its status and headers alone. The visit has an Entry only if a 304
+// proves that the visitor is shown the stored page.
 func (s Visitor) Check(ctx context.Context, path string) Visit {
-	return s.check(ctx, path, s.stored(path))
+	v := s.check(ctx, path, s.stored(path), nil)
+	if v.Outcome == Found {
+		v.Response.Body = nil
+	}
+	return v
 }
 
-func (s Visitor) check(ctx context.Context, path string, stored *store.Entry) Visit {
+// check fetches the body on lease. With no lease, only the status is of interest.
+func (s Visitor) check(ctx context.Context, path string, stored *store.Entry, lease *budget.Lease) Visit {
 	if stored != nil && stored.FileType != "" {
 		stored = nil
 	}
-	response, err := s.get(ctx, fetch.Request{Path: path, Query: s.Query, Accept: acceptHTML, HTMLOnly: true}, stored)
+	response, err := s.get(ctx, fetch.Request{Path: path, Query: s.Query, Accept: acceptHTML, HTMLOnly: true, Lease: lease}, stored)
 	v := Visit{Route: path, Response: response}
 	switch {
 	case errors.Is(err, fetch.ErrDropped):
@@ -104,10 +110,10 @@ func (s Visitor) check(ctx context.Context, path string, stored *store.Entry) Vi
 		if !response.Ours && !s.isBareHome(ctx, path) {
 			return v.ends(Missing, ErrNotOurs)
 		}
-		if status == http.StatusNotModified {
-			v.Entry = stored
-		} else if !response.IsHTML() {
+		if status == http.StatusOK && !response.IsHTML() {
 			return v.ends(Missing, ErrNotHTML)
+		} else if confirms(response, stored) {
+			v.Entry = stored
 		}
 		return v.ends(Found, nil)
 	case status/100 == 3 && response.Header.Get("Location") != "":
@@ -133,23 +139,6 @@ func (s Visitor) isBareHome(ctx context.Context, path string) bool {
 func (v Visit) ends(outcome Outcome, reason error) Visit {
 	v.Outcome, v.Reason = outcome, reason
 	return v
-}
-
-// get asks conditionally if the stored page has validators. It returns a 304 only if that page is what the upstream would send.
-func (s Visitor) get(ctx context.Context, req fetch.Request, stored *store.Entry) (*fetch.Response, error) {
-	if stored == nil || req.Query != "" || stored.ETag == "" && stored.LastModified == "" {
-		return s.Client.Get(ctx, req)
-	}
-	conditional := req
-	conditional.ETag, conditional.LastModified = stored.ETag, stored.LastModified
-	response, err := s.Client.Get(ctx, conditional)
-	if err == nil && response.Status == http.StatusNotModified && stored.ETag == "" {
-		// A date also matches an older page, as after a rollback or a change of upstream.
-		if date := response.Header.Get("Last-Modified"); date != "" && date != stored.LastModified {
-			return s.Client.Get(ctx, req)
-		}
-	}
-	return response, err
 }
 
 var (
@@ -193,9 +182,14 @@ func (s Visitor) Visit(ctx context.Context, path string) Visit {
 func (s Visitor) Revisit(ctx context.Context, path string) Visit { return s.visit(ctx, path, nil) }
 
 func (s Visitor) visit(ctx context.Context, path string, stored *store.Entry) Visit {
-	v := s.check(ctx, path, stored)
+	lease := budget.Fetches.Lease()
+	defer lease.Release()
+	v := s.check(ctx, path, stored, lease)
 	if v.Outcome != Found {
 		return v
+	}
+	if !s.Crawling { // A caller keeps the response for as long as its own client takes to read.
+		defer func() { v.Response.Body = nil }()
 	}
 	if v.Entry == nil {
 		bodyHash := s.bodyHash(path, v.Response)
@@ -210,7 +204,7 @@ func (s Visitor) visit(ctx context.Context, path string, stored *store.Entry) Vi
 			}
 			v.Entry = s.newEntry(v.Page, bodyHash)
 		}
-		v.Entry = withValidators(v.Entry, v.Response.Header)
+		v.Entry = withValidators(v.Entry, v.Response)
 	}
 	if v.Page == nil {
 		metrics.CacheLookups.WithLabelValues("disk").Inc()
@@ -224,21 +218,4 @@ func (s Visitor) visit(ctx context.Context, path string, stored *store.Entry) Vi
 		return v.ends(Missing, ErrNotFound)
 	}
 	return v
-}
-
-// withValidators returns entry with the validators of a full response, as far as they hold for every visitor.
-func withValidators(entry *store.Entry, h http.Header) *store.Entry {
-	etag, date := h.Get("ETag"), h.Get("Last-Modified")
-	// A 304 may leave out X-Robots-Tag, which must not bring the page back into the index.
-	if header.IsPrivate(h) || variesByVisitor(h) || NoIndex(h) {
-		etag, date = "", ""
-	} else if etag == "" && !isReliableDate(h) {
-		date = ""
-	}
-	if etag == entry.ETag && date == entry.LastModified {
-		return entry
-	}
-	updated := *entry
-	updated.ETag, updated.LastModified = etag, date
-	return &updated
 }

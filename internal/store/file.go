@@ -15,7 +15,7 @@ import (
 )
 
 // A file is a header and four parts that can be read apart. Each is a CBOR value in a zstd frame with its checksum.
-type header struct {
+type fileHeader struct {
 	Layout, Conversion uint32
 	BodyHash           [16]byte
 	Ends               [parts]uint32 // counted from the end of the header
@@ -56,7 +56,7 @@ var (
 )
 
 func encode(entry *Entry, p *page.Page) ([]byte, error) {
-	head := header{Layout: layout, Conversion: page.Format, BodyHash: entry.BodyHash}
+	head := fileHeader{Layout: layout, Conversion: page.Format, BodyHash: entry.BodyHash}
 	headSize := binary.Size(head)
 	data := make([]byte, headSize, headSize+4096+len(p.Markdown)/2)
 	plain := buffers.Get().(*bytes.Buffer)
@@ -80,7 +80,7 @@ func readPart(path string, which part, into any) (size int64, bodyHash [16]byte,
 		return 0, bodyHash, err
 	}
 	defer file.Close()
-	var head header
+	var head fileHeader
 	if err := binary.Read(file, binary.LittleEndian, &head); err != nil {
 		return 0, bodyHash, err
 	}

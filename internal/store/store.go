@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/caddywebmcp/caddy-webmcp/internal/header"
 	"github.com/caddywebmcp/caddy-webmcp/internal/nav"
 	"github.com/caddywebmcp/caddy-webmcp/internal/page"
 )
@@ -34,6 +35,8 @@ type Entry struct {
 	FileType string
 	// ETag and LastModified are empty if a 304 would not prove that the visitor is shown this very page.
 	ETag, LastModified string
+	// Identity is that of the request that got them. For any other, a 304 proves nothing.
+	Identity header.Identity
 	// BodyHash hashes the response's body and everything else that conversion depends on.
 	BodyHash [16]byte
 	// ConfigHash hashes the settings that the page was converted with.
