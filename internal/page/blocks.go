@@ -10,21 +10,7 @@ import (
 	"github.com/caddywebmcp/caddy-webmcp/internal/page/markdown"
 )
 
-// block writes any element that has no inline meaning.
 func (r *renderer) block(n *html.Node) {
-	switch {
-	case !dom.IsBlock(n):
-		r.children(n)
-		return
-	case r.inHeading:
-		r.Space()
-		if r.children(n); n.DataAtom == dom.Fence {
-			r.Text(n.Data)
-		}
-		r.Space()
-		return
-	}
-	r.EndParagraph()
 	switch n.DataAtom {
 	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
 		r.heading(n, min(6, max(2, dom.Rank(n)+r.shift)))
@@ -37,14 +23,11 @@ func (r *renderer) block(n *html.Node) {
 	case atom.Table:
 		r.table(n)
 	case atom.Blockquote:
-		r.OpenQuote("")
-		r.contained(n)
+		r.contained(n, r.OpenQuote, "")
 	case dom.Callout:
-		r.OpenQuote(n.Data)
-		r.contained(n)
+		r.contained(n, r.OpenQuote, n.Data)
 	case dom.Note:
-		r.OpenNote(n.Data)
-		r.contained(n)
+		r.contained(n, r.OpenNote, n.Data)
 	case dom.Fence:
 		r.Fence(n.Data, dom.Attr(n, "lang"), dom.Attr(n, "title"))
 	case dom.BlockFormula:
@@ -56,12 +39,14 @@ func (r *renderer) block(n *html.Node) {
 	default:
 		r.children(n)
 	}
-	r.EndParagraph()
 }
 
-func (r *renderer) contained(n *html.Node) {
+func (r *renderer) contained(n *html.Node, open func(string), label string) {
+	start := r.offset()
+	open(label)
 	r.children(n)
 	r.Close()
+	r.endItem(start)
 }
 
 func (r *renderer) heading(n *html.Node, depth int) {
@@ -92,7 +77,7 @@ func (r *renderer) list(n *html.Node) {
 	var list markdown.List
 	for c := n.FirstChild; c != nil && !r.stopped(); c = c.NextSibling {
 		if c.DataAtom != atom.Li {
-			r.stray(c)
+			r.node(c)
 			continue
 		}
 		marker := "- "
@@ -104,28 +89,20 @@ func (r *renderer) list(n *html.Node) {
 			number++
 		}
 		if holdsSection(c) {
-			r.EndParagraph()
-			r.children(c)
+			r.node(c)
 			continue
 		}
 		r.OpenItem(&list, marker)
+		start := r.offset()
 		r.noteItem(c)
-		r.children(c)
+		r.node(c)
 		// Sloppy markup puts a sublist after its item rather than in it.
 		for next := nextElement(c); next != nil && (next.DataAtom == atom.Ul || next.DataAtom == atom.Ol); next = nextElement(c) {
 			c = next
-			r.block(c)
+			r.node(c)
 		}
 		r.CloseItem(&list)
-	}
-}
-
-// stray writes one node that lies in a list but in none of its items.
-func (r *renderer) stray(n *html.Node) {
-	if n.Type == html.TextNode {
-		r.Text(n.Data)
-	} else if n != r.title {
-		r.element(n)
+		r.endItem(start)
 	}
 }
 
@@ -148,15 +125,15 @@ func holdsSection(item *html.Node) bool {
 type definitions struct {
 	markdown.List
 	open, defined bool
+	// start is the offset of the open item in the Markdown.
+	start int
 }
 
 func (r *renderer) definitions(n *html.Node, state *definitions) {
 	for c := n.FirstChild; c != nil && !r.stopped(); c = c.NextSibling {
 		switch c.DataAtom {
 		case atom.Div:
-			r.EndParagraph()
-			r.definitions(c, state)
-			r.EndParagraph()
+			r.anchored(c, func(c *html.Node) { r.definitions(c, state) })
 		case atom.Dt:
 			if state.defined {
 				r.closeDefinition(state)
@@ -167,15 +144,18 @@ func (r *renderer) definitions(n *html.Node, state *definitions) {
 			} else {
 				r.closeDefinition(state)
 				r.OpenItem(&state.List, "- ")
-				state.open = true
+				state.open, state.start = true, r.offset()
 			}
+			first := len(r.targets)
+			r.noteAnchors(c)
 			r.term(c, isEntry)
+			moveTargets(r.targets[first:], state.start)
 			state.defined = isEntry
 		case atom.Dd:
-			state.defined = true
-			r.block(c)
+			state.defined = state.defined || dom.FirstShown(c) != nil
+			r.node(c)
 		default:
-			r.stray(c)
+			r.node(c)
 		}
 	}
 }
@@ -183,6 +163,7 @@ func (r *renderer) definitions(n *html.Node, state *definitions) {
 func (r *renderer) closeDefinition(state *definitions) {
 	if state.open {
 		r.CloseItem(&state.List)
+		r.endItem(state.start)
 	}
 	state.open, state.defined = false, false
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/PuerkitoBio/goquery"
 	"github.com/andybalholm/cascadia"
+	"golang.org/x/net/html"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/href"
 	"github.com/caddywebmcp/caddy-webmcp/internal/nav"
@@ -74,10 +75,15 @@ func compile(option string, selectors ...string) (goquery.Matcher, error) {
 
 // Convert reads the HTML document that was served at pageURL.
 func (c *Converter) Convert(body []byte, contentType string, pageURL *url.URL) (*Page, error) {
-	doc, err := parse(body, contentType)
+	doc, err := Parse(body, contentType)
 	if err != nil {
 		return nil, err
 	}
+	return c.ConvertDocument(doc, pageURL)
+}
+
+// ConvertDocument is like [Converter.Convert] for a document from [Parse], which it changes.
+func (c *Converter) ConvertDocument(doc *html.Node, pageURL *url.URL) (*Page, error) {
 	themes := theme.Detect(doc)
 	p := &Page{Navigation: nav.Read(doc, pageURL, themes)}
 	p.Route, _ = route.Of(pageURL)

@@ -54,6 +54,11 @@ func checkPromises(t *testing.T, p *Page) {
 			}
 		}
 	}
+	for heading, at := range p.entries {
+		if at.Start >= at.End || int(at.End) > len(p.Markdown) || p.entryAt(heading.ID, at).Markdown == "" {
+			t.Errorf("entry %+v is at %+v in %q", heading, at, p.Markdown)
+		}
+	}
 	for _, link := range p.Links {
 		if !route.Valid(link) {
 			t.Errorf("link %q", link)

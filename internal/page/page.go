@@ -39,7 +39,9 @@ type Summary struct {
 	Lang string
 	// Version is empty if the page names none.
 	Version string
-	Kind    Kind
+	// SearchTag is the tag under which DocSearch files the page; empty if it names none.
+	SearchTag string
+	Kind      Kind
 	// NoIndex is set by a robots meta tag.
 	NoIndex bool
 	// Canonical is the route that the page names as its canonical one, whatever the host; or empty.
@@ -81,6 +83,8 @@ type Content struct {
 	Markdown string
 	// Sections covers Markdown in order, without gaps or overlap. The first is the one under the title.
 	Sections []Section
+	// Anchors holds the ids that [Content.Entry] cannot answer from Sections.
+	Anchors []Anchor
 }
 
 // Section runs from one heading to the next, of any depth.
@@ -105,6 +109,8 @@ type Term struct {
 	Text string
 	// Start is the byte offset in the section's Text at which the term and its definition begin.
 	Start int
+	// Entry is the term with its synonyms and its definition.
+	Entry Span
 }
 
 // Reference is a link from a page's content to a place on the same site.

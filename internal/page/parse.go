@@ -11,7 +11,8 @@ import (
 	"golang.org/x/net/html/charset"
 )
 
-func parse(body []byte, contentType string) (*html.Node, error) {
+// Parse returns the tree of an HTML document, or the error of one that is past a limit.
+func Parse(body []byte, contentType string) (*html.Node, error) {
 	if len(body) > MaxSize {
 		return nil, ErrTooLarge
 	}

@@ -20,6 +20,7 @@ import (
 type renderer struct {
 	*markdown.Writer
 	sectionBuilder
+	anchorBuilder
 	links *href.Resolver
 	route string
 	title *html.Node
@@ -38,7 +39,9 @@ func (p *Page) render(content extract.Content, links *href.Resolver) (string, er
 		r.Reset()
 		writers.Put(r.Writer)
 	}()
-	r.shift = depthShift(content)
+	r.shift, r.items = depthShift(content), map[int]int{}
+	r.noteAnchors(content.Root)
+	r.noteAnchors(content.Title)
 	if r.heading(content.Title, 1); len(r.sections) == 0 {
 		r.Text(nameOf(p.Route))
 		r.endHeading(content.Title, 1)
@@ -49,6 +52,7 @@ func (p *Page) render(content extract.Content, links *href.Resolver) (string, er
 		return "", r.err
 	}
 	p.Markdown, p.Sections = string(r.Markdown()), r.finish(string(r.Plain()))
+	r.resolve(&p.Content, r.Blocks())
 	p.Title = p.Sections[0].Heading.Text
 	for _, s := range p.Sections[1:] {
 		p.TOC = append(p.TOC, s.Heading)
@@ -71,18 +75,34 @@ func (r *renderer) stopped() bool {
 
 func (r *renderer) children(n *html.Node) {
 	for c := n.FirstChild; c != nil; c = c.NextSibling {
-		if c.Type == html.TextNode {
-			r.Text(c.Data)
-		} else if c != r.title && !r.stopped() {
-			r.element(c)
-		}
+		r.node(c)
 	}
 }
 
-func (r *renderer) element(n *html.Node) {
+func (r *renderer) node(n *html.Node) {
+	switch {
+	case n.Type == html.TextNode:
+		r.Text(n.Data)
+	case n == r.title:
+		r.passTitle()
+	case r.stopped():
+	case !dom.IsBlock(n):
+		r.inline(n)
+	case r.inHeading:
+		r.noteAnchors(n)
+		r.Space()
+		if r.children(n); n.DataAtom == dom.Fence {
+			r.Text(n.Data)
+		}
+		r.Space()
+	default:
+		r.anchored(n, r.block)
+	}
+}
+
+func (r *renderer) inline(n *html.Node) {
+	r.noteInline(n)
 	switch n.DataAtom {
-	case atom.Span:
-		r.children(n)
 	case atom.A:
 		r.link(n)
 	case atom.Code, atom.Tt, atom.Samp:
@@ -118,7 +138,7 @@ func (r *renderer) element(n *html.Node) {
 	case dom.NoteRef:
 		r.NoteRef(n.Data)
 	default:
-		r.block(n)
+		r.children(n)
 	}
 }
 

@@ -26,6 +26,7 @@ func (p *Page) summarize(meta metadata, content extract.Content, lead string, li
 	}
 	p.Lang = p.language(meta)
 	p.Version = strings.Clone(p.Navigation.Version)
+	p.SearchTag = strings.Clone(meta.tags["docsearch:docusaurus_tag"])
 	p.NoIndex = meta.noIndex
 	if canonical := links.Canonical(); canonical != nil {
 		if path, ok := route.Of(canonical); ok {

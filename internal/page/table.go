@@ -26,7 +26,7 @@ const repeatedLength = 100
 func (r *renderer) table(n *html.Node) {
 	for c := range dom.Elements(n) {
 		if c.DataAtom == atom.Caption {
-			r.block(c)
+			r.node(c)
 		}
 	}
 	rows := dom.Rows(n)
@@ -36,10 +36,14 @@ func (r *renderer) table(n *html.Node) {
 	}
 	grid, width := [][]string{nil}, 0
 	var spans []rowSpan
+	// firstTargets holds the index of the first target in each row of grid.
+	start, firstTargets := r.offset(), []int{len(r.targets)}
 	for i, row := range rows {
 		if i > 0 && row.Parent != rows[i-1].Parent {
 			clear(spans)
 		}
+		first := len(r.targets)
+		r.noteAnchors(row)
 		r.noteRow(row)
 		cells := r.row(row, &spans)
 		if width = max(width, len(cells)); len(spans)*i > maxCells {
@@ -51,12 +55,19 @@ func (r *renderer) table(n *html.Node) {
 		case i == 0 && isHeader(row):
 			grid[0] = cells
 		case slices.ContainsFunc(cells, func(text string) bool { return text != "" }):
-			grid = append(grid, cells)
+			grid, firstTargets = append(grid, cells), append(firstTargets, first)
 		}
 	}
 	if len(grid) > 1 || strings.Join(grid[0], "") != "" {
 		grid[0] = append(grid[0], make([]string, width-len(grid[0]))...)
 		r.Table(grid)
+		r.endItem(start)
+		// Only now is it known where each row lies.
+		end, blocks := len(r.targets), r.Blocks()
+		for row := len(grid) - 1; row > 0 && !r.stopped(); row-- {
+			moveTargets(r.targets[firstTargets[row]:end], blocks[len(blocks)-len(grid)+row].Start)
+			end = firstTargets[row]
+		}
 	}
 }
 
@@ -77,6 +88,7 @@ func (r *renderer) row(row *html.Node, spans *[]rowSpan) []string {
 			r.err = ErrTooWide
 			return nil
 		}
+		r.noteAnchors(cell)
 		text := r.Cell(func() { r.children(cell) })
 		span := rowSpan{rows: spanOf(cell, "rowspan") - 1}
 		if len(text) <= repeatedLength {
@@ -125,8 +137,10 @@ func isHeader(row *html.Node) bool {
 // tableInCell writes a table that lies in another as a line for each row.
 func (r *renderer) tableInCell(rows []*html.Node) {
 	for _, row := range rows {
+		r.noteAnchors(row)
 		separator := ""
 		for cell := range dom.Elements(row) {
+			r.noteAnchors(cell)
 			if dom.FirstShown(cell) != nil {
 				r.Text(separator)
 				r.children(cell)

@@ -20,6 +20,12 @@ var fieldNames = map[string]bool{
 	"See also": true, "Note": true, "Since": true, "Example": true, "Examples": true,
 }
 
+// define notes a term that begins here.
+func (r *renderer) define(id, text string) {
+	r.addTerm(id, text, len(r.Plain()))
+	r.targets = append(r.targets, target{start: r.offset()})
+}
+
 // noteTerm notes the term of a definition list.
 func (r *renderer) noteTerm(dt *html.Node) {
 	if dom.Find(dt, dom.Is(atom.Dt)) != nil {
@@ -27,7 +33,7 @@ func (r *renderer) noteTerm(dt *html.Node) {
 	}
 	text, id := dom.Text(dt), dom.InnerID(dt)
 	if text != "" && (id != "" || !fieldNames[text] && !strings.HasSuffix(text, ":")) {
-		r.addTerm(id, shorten(text), len(r.Plain()))
+		r.define(id, shorten(text))
 	}
 }
 
@@ -44,7 +50,7 @@ func (r *renderer) noteRow(row *html.Node) {
 		text, id := dom.Text(name), cmp.Or(dom.ID(row), dom.InnerID(cell))
 		code := around(dom.FirstShown(name), name, dom.IsCode)
 		if text != "" && len(text) <= maxName && (id != "" || code != nil && dom.Text(code) == text && !isLink(code, cell)) {
-			r.addTerm(id, text, len(r.Plain()))
+			r.define(id, text)
 		}
 		return
 	}
@@ -70,7 +76,7 @@ func (r *renderer) noteItem(item *html.Node) {
 		return
 	}
 	if text := dom.Text(name); text != "" && len(text) <= maxName {
-		r.addTerm(id, text, len(r.Plain()))
+		r.define(id, text)
 	}
 }
 

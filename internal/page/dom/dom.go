@@ -21,6 +21,10 @@ const (
 	NoteRef                               // the number of the footnote referred to
 )
 
+// InnerAnchor is an attribute, which may be repeated, that keeps an id from inside an element that was rewritten.
+// No parser yields a name with a space.
+const InnerAnchor = "inner anchor"
+
 // Attr returns the value of an attribute, or "".
 func Attr(n *html.Node, key string) string {
 	for i := range n.Attr {

@@ -80,11 +80,11 @@ func (t *tidier) rewriteCode(n *html.Node) bool {
 	if first := bytes.IndexFunc(code, func(r rune) bool { return r != ' ' && r != '\t' && r != '\n' }); first > 0 {
 		code = code[bytes.LastIndexByte(code[:first], '\n')+1:]
 	}
-	attributes := []html.Attribute{
+	attributes := append([]html.Attribute{
 		{Key: "lang", Val: lang},
 		{Key: "title", Val: statedTitle(n)},
 		{Key: "id", Val: dom.ID(n)},
-	}
+	}, innerAnchors(n)...)
 	become(n, dom.Fence, string(code))
 	n.Attr, t.lastFence = attributes, n
 	return len(code) > 0

@@ -126,6 +126,16 @@ func become(n *html.Node, tag atom.Atom, value string) {
 	n.DataAtom, n.Data = tag, value
 }
 
+// innerAnchors returns the attributes that keep the ids inside n once it is emptied.
+func innerAnchors(n *html.Node) (anchors []html.Attribute) {
+	for c := n.FirstChild; c != nil; c = dom.Next(c, n) {
+		if id := dom.ID(c); id != "" {
+			anchors = append(anchors, html.Attribute{Key: dom.InnerAnchor, Val: id})
+		}
+	}
+	return anchors
+}
+
 // wrapChildren puts all that n contains in a new element.
 func wrapChildren(n *html.Node, tag atom.Atom) {
 	wrapper := element(tag)

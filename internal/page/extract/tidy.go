@@ -237,12 +237,11 @@ func isSignature(n *html.Node, f features, w Weight) bool {
 // rewriteSignature makes a declaration one piece of code, without the links and emphasis that would break it up.
 func rewriteSignature(n *html.Node) {
 	declaration := dom.Text(n)
+	n.Attr = append(innerAnchors(n), html.Attribute{Key: "id", Val: dom.InnerID(n)})
 	if n.DataAtom != atom.Dt {
 		become(n, dom.Fence, declaration)
-		n.Attr = nil
 		return
 	}
-	setAttr(n, "id", dom.InnerID(n))
 	empty(n)
 	n.AppendChild(element(atom.Code, text(declaration)))
 }

@@ -62,7 +62,7 @@ func (w *Writer) Table(rows [][]string) {
 		if i == 0 {
 			w.line = append(w.line, "\n|"+strings.Repeat(" --- |", len(row))...)
 		}
-		if w.lines(w.line); w.Full() {
+		if w.write(w.line, Other); w.Full() {
 			return
 		}
 	}

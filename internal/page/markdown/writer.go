@@ -14,6 +14,7 @@ type Writer struct {
 	Observe func(Paragraph)
 
 	out, plain []byte
+	blocks     []Block
 	paragraph
 	containers []container
 	// opened counts the containers whose marker has been written.
@@ -41,17 +42,39 @@ func (w *Writer) Markdown() []byte { return w.out }
 // Plain returns the words written so far, a line to a block, without headings.
 func (w *Writer) Plain() []byte { return w.plain }
 
+// Block is a paragraph, a heading, a fence or a table row in the Markdown.
+type Block struct {
+	Start, End int
+	Kind       Kind
+}
+
+// Kind tells blocks that are complete from those that may introduce others.
+type Kind uint8
+
+// The kinds of block.
+const (
+	Other Kind = iota
+	Label      // a paragraph that is mostly code, bold or links, or that ends in a colon
+	CodeBlock
+)
+
+// Blocks returns where the blocks written so far lie.
+func (w *Writer) Blocks() []Block { return w.blocks }
+
 // Reset empties w and keeps its memory.
 func (w *Writer) Reset() {
-	*w = Writer{out: w.out[:0], plain: w.plain[:0], line: w.line[:0]}
+	*w = Writer{out: w.out[:0], plain: w.plain[:0], line: w.line[:0], blocks: w.blocks[:0]}
 }
 
 // EndParagraph writes the collected inline content, if there is any.
 func (w *Writer) EndParagraph() {
 	if len(w.runs) > 0 {
-		w.observe()
+		p := w.describe()
+		if w.Observe != nil && w.cell == nil {
+			w.Observe(p)
+		}
 		w.line = w.render(w.line[:0])
-		w.block(w.line)
+		w.block(w.line, p.kind())
 		w.plain = append(w.plain, '\n')
 	}
 	w.paragraph = paragraph{runs: w.runs[:0]}
@@ -67,17 +90,21 @@ type Paragraph struct {
 	Nested bool
 }
 
-func (w *Writer) observe() {
-	if w.Observe == nil || w.cell != nil {
-		return
+func (p Paragraph) kind() Kind {
+	if !bytes.HasSuffix(p.Text, []byte(".")) && (p.Prose*2 < len(p.Text) || bytes.HasSuffix(p.Text, []byte(":"))) {
+		return Label
 	}
+	return Other
+}
+
+func (w *Writer) describe() Paragraph {
 	p := Paragraph{Text: w.plain[w.runs[0].start:], Nested: len(w.containers) > 0}
 	for i := range w.runs {
 		if run := &w.runs[i]; run.marks()&(linked|Bold|Code) == 0 {
 			p.Prose += run.end - run.start
 		}
 	}
-	w.Observe(p)
+	return p
 }
 
 // EndHeading writes the collected inline content as a heading. It returns the heading's words and the offset of its
@@ -95,7 +122,7 @@ func (w *Writer) EndHeading(depth int) (text string, offset int) {
 	}
 	w.separate()
 	offset = len(w.out)
-	w.lines(w.line)
+	w.write(w.line, Other)
 	w.plain, w.paragraph = w.plain[:start], paragraph{runs: w.runs[:0]}
 	return text, offset
 }
@@ -116,7 +143,7 @@ func (w *Writer) Fence(code, lang, title string) {
 		w.line = append(w.line, ` title="`+infoText.Replace(title)+`"`...)
 	}
 	w.line = append(append(append(append(w.line, '\n'), code...), '\n'), fence...)
-	w.block(w.line)
+	w.block(w.line, CodeBlock)
 	w.plain = append(append(w.plain, code...), '\n')
 }
 
@@ -127,7 +154,7 @@ func (w *Writer) Rule() {
 	w.EndParagraph()
 	if w.cell == nil && w.opened == len(w.containers) {
 		w.tight = false
-		w.block([]byte("---"))
+		w.block([]byte("---"), Other)
 	}
 }
 
@@ -139,7 +166,7 @@ func (w *Writer) OpenQuote(kind string) {
 	}
 	w.open("> ", "> ")
 	if kind != "" {
-		w.block([]byte("[!" + strings.ToUpper(kind) + "]"))
+		w.block([]byte("[!"+strings.ToUpper(kind)+"]"), Other)
 		w.tight = true
 	}
 }
@@ -189,13 +216,19 @@ func (w *Writer) Close() {
 	w.containers, w.opened = w.containers[:last], min(w.opened, last)
 }
 
-func (w *Writer) block(text []byte) {
+func (w *Writer) block(text []byte, kind Kind) {
 	if w.cell != nil {
 		w.blockInCell(text)
 		return
 	}
 	w.separate()
+	w.write(text, kind)
+}
+
+func (w *Writer) write(text []byte, kind Kind) {
+	start := len(w.out)
 	w.lines(text)
+	w.blocks = append(w.blocks, Block{start, len(w.out), kind})
 }
 
 // separate writes the blank line before a block.
