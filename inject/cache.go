@@ -34,10 +34,11 @@ type cache struct {
 
 // A history is what earlier responses for a URL were like. It is only a hint: a wrong one costs time.
 type history struct {
-	kind   kind
-	vary   []string  // request headers on which the response depends
-	recent [4]uint64 // hashes of the last different bodies, one for each variant in use
-	misses int       // how many bodies in a row were not among them
+	kind     kind
+	vary     []string  // request headers on which the response depends
+	recent   [4]uint64 // hashes of the last different bodies, one for each variant in use
+	personal bool      // a later handler has added to a request's identity
+	misses   int       // how many bodies in a row were not among them
 }
 
 type kind uint8
@@ -141,23 +142,26 @@ func (c *cache) historyOf(req *request) history {
 
 // updateHistory replaces a history, if there is anything new in it.
 func (c *cache) updateHistory(req *request, old, h history) {
-	if h.kind != old.kind || h.misses != old.misses || !slices.Equal(h.vary, old.vary) {
+	if h.kind != old.kind || h.personal != old.personal || h.misses != old.misses || !slices.Equal(h.vary, old.vary) {
 		c.histories.Set(c.urlOf(req), h)
 	}
 }
 
 // variant returns the variant under key, and whether it was cached. Concurrent callers render it once.
-func (c *cache) variant(key variantKey, render func() *variant) (page *variant, hit bool) {
+func (c *cache) variant(key variantKey, render func() (*variant, error)) (page *variant, hit bool, err error) {
 	hit = true
-	page, _ = c.variants.Get(context.Background(), key, otter.LoaderFunc[variantKey, *variant](
+	page, err = c.variants.Get(context.Background(), key, otter.LoaderFunc[variantKey, *variant](
 		func(context.Context, variantKey) (*variant, error) {
 			hit = false
-			return render(), nil
+			return render()
 		}))
+	if err != nil {
+		return nil, false, err
+	}
 	if hit {
 		c.queueRecompression(key, page)
 	}
-	return page, hit
+	return page, hit, nil
 }
 
 func (c *cache) lookup(key entryKey) *cached {
@@ -194,15 +198,8 @@ func (c *cache) recompress(ctx context.Context) {
 			return
 		}
 		start := time.Now()
-		found, ok := c.variants.GetEntryQuietly(key)
-		if !ok {
-			continue
-		}
-		fast := found.Value
-		if page, err := coding.Decode(fast.body, string(key.coding), maxPage+maxHead); err == nil {
-			better := &variant{body: coding.Encode(page, key.coding, coding.Best), contentType: fast.contentType, nonce: fast.nonce}
-			better.recompressed.Store(true)
-			if len(better.body) < len(fast.body) {
+		if found, ok := c.variants.GetEntryQuietly(key); ok {
+			if better := found.Value.recompress(ctx, key.coding); better != nil {
 				c.variants.Set(key, better)
 			}
 		}

@@ -5,10 +5,12 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/caddywebmcp/caddy-webmcp/internal/budget"
 	"github.com/caddywebmcp/caddy-webmcp/internal/header"
 )
 
@@ -17,11 +19,11 @@ func (res *response) cacheable() bool { return res.in.cache.enabled && !res.poli
 
 // store caches the whole body that the upstream sent under header h, and returns its variant. It returns nil for
 // a page that is uncacheable or dynamic.
-func (res *response) store(h http.Header, sent []byte) (page *variant, hit bool) {
+func (res *response) store(h http.Header, sent []byte) (page *variant, hit bool, err error) {
 	cache, req, p, c := res.in.cache, &res.request, &res.policy, &res.conditional
 	if !res.cacheable() {
 		res.recordKind(pageKind)
-		return nil, false
+		return nil, false, nil
 	}
 	key := variantKey{
 		hash: xxh3.Hash128Seed(sent, cache.bodySeed), host: req.host, path: req.URL.Path, contentType: p.contentType,
@@ -36,10 +38,10 @@ func (res *response) store(h http.Header, sent []byte) (page *variant, hit bool)
 		history.vary = varyOf(h)
 	}
 	if !history.dynamic() {
-		page, hit = cache.variant(key, func() *variant { return p.render(res.in, req, sent) })
+		page, hit, err = cache.variant(key, func() (*variant, error) { return p.render(res.in, req, sent) })
 	}
 	if page != nil && page.skipped != "" {
-		return page, hit
+		return page, hit, err
 	}
 	cache.updateHistory(req, c.history, history)
 
@@ -53,7 +55,7 @@ func (res *response) store(h http.Header, sent []byte) (page *variant, hit bool)
 		remove(stored, "Date", "Age", "Content-Length")
 		cache.entries.Set(c.key, &entry{validator, stored, key, time.Now().Add(entryLifetime)})
 	}
-	return page, hit
+	return page, hit, err
 }
 
 func (res *response) recordKind(k kind) {
@@ -65,6 +67,10 @@ func (res *response) recordKind(k kind) {
 // sendCached answers with the cached page that the upstream has just revalidated.
 func (res *response) sendCached() error {
 	h, r := res.w.Header(), res.conditional.cached
+	if keyOf(&res.request, res.conditional.history.vary) != res.conditional.key {
+		res.sendRetry()
+		return nil
+	}
 	remove(h, "Content-Type", "Content-Encoding", "Etag")
 	unchanged := slices.Equal(upstreamVary(h), upstreamVary(r.header)) || h["Vary"] == nil
 	for name, values := range r.header {
@@ -83,6 +89,18 @@ func (res *response) sendCached() error {
 	return res.send(r.page, ByValidator)
 }
 
+// sendRetry is for a 304 that was given to another identity than the cached page's, because a later handler, such as
+// forward_auth going by the address, added to the request. Handlers cannot be run twice, so the client asks again.
+func (res *response) sendRetry() {
+	history, h, url := res.conditional.history, res.w.Header(), res.request.URL
+	history.personal = true
+	res.in.cache.updateHistory(&res.request, res.conditional.history, history)
+	remove(h, "Content-Type", "Content-Length", "Content-Encoding", "Etag", "Last-Modified", "Expires")
+	h.Set("Cache-Control", "no-store")
+	h.Set("Location", "./"+url.RequestURI()[strings.LastIndexByte(url.EscapedPath(), '/')+1:])
+	res.sendHeader(http.StatusTemporaryRedirect)
+}
+
 // send answers with a whole page.
 func (res *response) send(page *variant, outcome Outcome) error {
 	h := res.w.Header()
@@ -96,7 +114,8 @@ func (res *response) send(page *variant, outcome Outcome) error {
 	res.state = finished
 	res.in.observe(outcome)
 	res.w.WriteHeader(http.StatusOK)
-	_, err := res.w.Write(page.body)
+	res.dropBuffer()
+	err := budget.Pages.Send(res.w, page.body)
 	if len(res.trailer) > 0 {
 		_ = http.NewResponseController(res.w).Flush() // Or net/http would state a length, and drop the trailers.
 		maps.Copy(h, res.trailer)

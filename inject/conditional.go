@@ -48,7 +48,8 @@ func rewriteConditions(in *Injector, req *request) conditional {
 	c.key = keyOf(req, c.history.vary)
 	if clients, ok := parseETag(ifNoneMatch, in.version); ok {
 		c.validator = clients
-	} else if !req.head && !req.credentials && !header.HasToken(h["Cache-Control"], "no-cache", "no-store") {
+	} else if !req.head && !req.credentials && !c.history.personal &&
+		!header.HasToken(h["Cache-Control"], "no-cache", "no-store") {
 		if c.cached = in.cache.lookup(c.key); c.cached != nil {
 			c.validator = c.cached.validator
 		}

@@ -88,17 +88,17 @@ func (res *response) finish() {
 var errShort = errors.New("webmcp: the page is not of its declared length")
 
 func (res *response) finishBuffered() {
-	page, hit := res.store(res.w.Header(), res.buffer.Bytes())
-	if page == nil {
-		page = res.policy.render(res.in, &res.request, res.buffer.Bytes())
+	page, hit, err := res.store(res.w.Header(), res.buffer.Bytes())
+	if page == nil && err == nil {
+		page, err = res.policy.render(res.in, &res.request, res.buffer.Bytes())
 	}
 	switch {
-	case page.skipped != "":
-		res.skip(page.skipped)
-	case page.tooLarge:
+	case err != nil:
 		if res.startStream(); res.state == streaming && res.err == nil {
 			res.check(res.stream.close())
 		}
+	case page.skipped != "":
+		res.skip(page.skipped)
 	case hit:
 		_ = res.send(page, ByHash)
 	default:
@@ -114,7 +114,7 @@ func (res *response) finishStream() {
 	case res.state != streaming || res.err != nil:
 	case res.buffer != nil && res.cacheable():
 		_ = http.NewResponseController(res.w).Flush() // The client need not wait for this.
-		res.store(res.header, res.buffer.Bytes())
+		_, _, _ = res.store(res.header, res.buffer.Bytes())
 	default:
 		res.recordKind(pageKind)
 	}
@@ -129,6 +129,6 @@ func (res *response) release() {
 	if res.stream != nil {
 		res.stream.abandon()
 	}
-	putBuffer(res.buffer)
-	res.buffer = nil
+	res.streamLease.Release()
+	res.dropBuffer()
 }

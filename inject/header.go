@@ -26,12 +26,12 @@ func contentLength(h http.Header) int64 {
 	return -1
 }
 
-// upstreamVary returns the upstream's Vary names, apart from the two that every page has.
+// upstreamVary returns the upstream's Vary names, apart from Accept-Encoding, which every page has.
 func upstreamVary(h http.Header) []string {
 	var names []string
 	for name := range header.Items(h["Vary"]) {
 		name = http.CanonicalHeaderKey(name)
-		if name != "Accept" && name != "Accept-Encoding" && !slices.Contains(names, name) {
+		if name != "Accept-Encoding" && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}

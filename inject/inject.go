@@ -26,6 +26,10 @@ const (
 	flushDelay = 20 * time.Millisecond
 )
 
+// MaxLink is the length of the longest URL to put in a response header. By default, nginx in front answers 502 to a
+// response with more than 4 KB of headers.
+const MaxLink = 512
+
 // Config says what is added to pages. Paths are escaped as in a URL.
 type Config struct {
 	// Script is the path of the bootstrap. It must change whenever the bootstrap does.
@@ -36,6 +40,8 @@ type Config struct {
 	Endpoint string
 	// Modules says that the bootstrap also imports modules from under Endpoint.
 	Modules bool
+	// Origin, if set, is where browsers reach the site. Policies name it in place of the request's Host.
+	Origin *url.URL
 	// ExposedTo lists valid origins to add to the tools feature of Permissions-Policy.
 	ExposedTo []string
 	// OriginTrial lists tokens to send in the Origin-Trial header.
@@ -70,6 +76,7 @@ const (
 	SkippedFragment    Outcome = "skipped_fragment"     // not a whole page
 	SkippedPolicy      Outcome = "skipped_policy"       // its CSP rules out scripts, or it turns tools off
 	SkippedTagged      Outcome = "skipped_tagged"       // it has a tag already
+	SkippedBusy        Outcome = "skipped_busy"         // the memory budget has no room to decode it
 	SkippedUnreachable Outcome = "skipped_unreachable"  // Page.Reachable said no
 )
 
@@ -77,7 +84,8 @@ const (
 type Page struct {
 	// URL is the URL as the client sent it, before any rewrite.
 	URL *url.URL
-	// Twin is the escaped path of the page's Markdown twin, or empty for none.
+	// Twin is the escaped path of the page's Markdown twin, or empty for none. One of more than [MaxLink] bytes
+	// is not announced.
 	Twin string
 	// Reachable, if set, is called once the response is known to be a page. False leaves the page alone.
 	Reachable func() bool
@@ -101,8 +109,8 @@ func New(config Config) *Injector {
 			`<a href="%[1]s">%[1]s</a>. Every page is also available as Markdown: end its URL in .md, or send `+
 			`Accept: text/markdown.</webmcp-hint>`, html.EscapeString(config.Index))
 	}
-	sum := sha256.Sum256(fmt.Appendf(nil, "%q %t %q %q", []string{config.Script, config.Integrity, config.Endpoint,
-		config.Index, in.agentHint}, config.Modules, config.ExposedTo, config.OriginTrial))
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q %t %q %q %v", []string{config.Script, config.Integrity, config.Endpoint,
+		config.Index, in.agentHint}, config.Modules, config.ExposedTo, config.OriginTrial, config.Origin))
 	in.version = fmt.Sprintf("%x", sum[:4])
 	return in
 }

@@ -37,11 +37,7 @@ func varyOf(h http.Header) []string {
 			return []string{allHeaders}
 		}
 	}
-	vary := upstreamVary(h)
-	if header.HasToken(h["Vary"], "Accept") {
-		vary = append(vary, "Accept")
-	}
-	return vary
+	return upstreamVary(h)
 }
 
 var commonHeaders = func() map[string]bool {

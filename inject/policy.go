@@ -24,6 +24,9 @@ type policy struct {
 // policyOf reads the headers of an HTML response. It returns an Outcome if they say to leave the page alone.
 func policyOf(in *Injector, req *request, h http.Header, dynamic bool) (policy, Outcome) {
 	p := policy{contentType: header.ContentType(h), csp: cspEditor{config: &in.config, host: req.host, secure: req.secure}}
+	if origin := in.config.Origin; origin != nil {
+		p.csp.host, p.csp.secure = origin.Host, origin.Scheme == "https"
+	}
 	disposition := first(h, "Content-Disposition")
 	if header.HasToken(h["Cache-Control"], "no-transform") || disposition != "" && !header.Is(disposition, "inline") {
 		return p, SkippedNoTransform
@@ -75,10 +78,15 @@ func (p *policy) setHeaders(in *Injector, req *request, h http.Header) {
 func (p *policy) setSharedHeaders(in *Injector, req *request, h http.Header) {
 	maps.Copy(h, p.amended)
 	if vary := upstreamVary(h); !slices.Contains(vary, "*") {
-		h["Vary"] = []string{strings.Join(append(vary, "Accept-Encoding, Accept"), ", ")}
+		vary = append(vary, "Accept-Encoding")
+		// A service worker stores a page under one Accept and looks it up under another, so Vary would make it miss.
+		if !req.browser && !slices.Contains(vary, "Accept") {
+			vary = append(vary, "Accept")
+		}
+		h["Vary"] = []string{strings.Join(vary, ", ")}
 	}
 	links := make([]string, 0, 2)
-	if req.Twin != "" {
+	if req.Twin != "" && len(req.Twin) <= MaxLink {
 		links = append(links, "<"+req.Twin+`>; rel="alternate"; type="text/markdown"`)
 	}
 	if in.config.Index != "" {

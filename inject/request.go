@@ -19,6 +19,7 @@ type request struct {
 	acceptEncoding []string
 	purpose        purpose
 	head           bool
+	browser        bool // in a secure context, the only place where service workers run
 	secure         bool
 	credentials    bool
 }
@@ -54,6 +55,7 @@ func newRequest(w http.ResponseWriter, r *http.Request, page Page) request {
 	req := request{
 		Page: page, live: r, host: r.Host, path: r.URL.Path,
 		head: r.Method == http.MethodHead, secure: r.TLS != nil, credentials: header.HasCredentials(r),
+		browser: r.Header["Sec-Fetch-Dest"] != nil,
 	}
 	if req.URL == nil {
 		req.URL = new(*r.URL)

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/caddywebmcp/caddy-webmcp/internal/budget"
 	"github.com/caddywebmcp/caddy-webmcp/internal/coding"
 	"github.com/caddywebmcp/caddy-webmcp/internal/header"
 )
@@ -45,6 +46,9 @@ type response struct {
 	stream   *stream
 	part     *rangeWriter // set if the client is passed only a part
 	err      error        // from the stream
+
+	reserved                 int // bytes of buffer that bufferLease pays for
+	bufferLease, streamLease *budget.Lease
 }
 
 // Unwrap lets [http.ResponseController] reach the connection.
@@ -127,7 +131,7 @@ func (res *response) startBuffering(s state) {
 	if res.buffer == nil {
 		res.buffer = getBuffer()
 	}
-	if s == buffering && res.length <= res.bufferLimit() {
+	if s == buffering && res.mayBuffer() {
 		res.buffer.Grow(max(int(res.length)-res.buffer.Len(), 0))
 	}
 }
@@ -191,7 +195,7 @@ func (res *response) write(p []byte) (int, error) {
 	if res.state == sniffing && res.received >= sniffLength {
 		res.sniff()
 	}
-	if res.state == buffering && max(res.received, res.length) > res.bufferLimit() {
+	if res.state == buffering && !res.mayBuffer() {
 		res.startStream()
 	}
 	if res.state != passing && res.received != res.length {
@@ -203,11 +207,12 @@ func (res *response) write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-func (res *response) bufferLimit() int64 {
+func (res *response) mayBuffer() bool {
+	limit := int64(maxBuffered)
 	if res.cacheable() && !res.conditional.history.dynamic() {
-		return maxPage
+		limit = maxPage
 	}
-	return maxBuffered
+	return max(res.received, res.length) <= limit && res.reserveBuffer()
 }
 
 // sniffLength is how many bytes net/http looks at to give a response a type.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"slices"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/coding"
 )
@@ -38,7 +39,15 @@ func newStream(source coding.Coding, s scanner, commit func([]byte, []edit) *cod
 	return st
 }
 
-func (st *stream) Write(p []byte) (int, error) { return st.decoder.Write(p) }
+// write takes the body in pieces, so that no more than its head is ever copied.
+func (st *stream) write(p []byte) error {
+	for piece := range slices.Chunk(p, 32<<10) {
+		if _, err := st.decoder.Write(piece); err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
 func (st *stream) decoded(p []byte) (int, error) {
 	if st.dropped {
@@ -128,20 +137,24 @@ func (st *stream) abandon() {
 
 // startStream stops buffering the page.
 func (res *response) startStream() {
+	if !res.reserveDecoder() {
+		res.skip(SkippedBusy)
+		return
+	}
 	res.state = streaming
 	res.stream = newStream(res.policy.source, res.policy.scanner(res.in, &res.request), res.commit)
 	res.feed(res.buffer.Bytes())
 }
 
 func (res *response) feed(p []byte) {
-	_, err := res.stream.Write(p)
+	err := res.stream.write(p)
 	if err == nil && !res.committed() && res.received > maxPage {
 		err = skipError(SkippedEncoding) // All this has not even decoded to a head.
 	}
 	res.check(err)
-	if res.committed() && (res.received > maxPage || !res.cacheable()) {
-		putBuffer(res.buffer)
-		res.buffer = nil
+	if res.committed() && res.buffer != nil &&
+		(max(res.received, res.length) > maxPage || !res.cacheable() || !res.reserveBuffer()) {
+		res.dropBuffer()
 	}
 }
 
@@ -150,11 +163,15 @@ func (res *response) commit(head []byte, edits []edit) *coding.Writer {
 	if res.cacheable() {
 		res.header = h.Clone()
 	}
-	res.policy.setHeaders(res.in, &res.request, h)
+	p := res.policy
+	if p.coding != coding.Identity && !res.streamLease.TryGrow(coding.WriterSize) {
+		p.coding = coding.Identity
+	}
+	p.setHeaders(res.in, &res.request, h)
 	h["Content-Type"] = []string{typeAfter(res.policy.contentType, head, edits)}
 	res.in.observe(Streamed)
 	res.w.WriteHeader(http.StatusOK)
-	return coding.NewWriter(res.w, res.policy.coding)
+	return coding.NewWriter(res.w, p.coding)
 }
 
 func (res *response) committed() bool { return res.stream != nil && res.stream.encoder != nil }

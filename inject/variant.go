@@ -2,10 +2,12 @@ package inject
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"sync"
 	"sync/atomic"
 
+	"github.com/caddywebmcp/caddy-webmcp/internal/budget"
 	"github.com/caddywebmcp/caddy-webmcp/internal/coding"
 	"github.com/caddywebmcp/caddy-webmcp/internal/header"
 )
@@ -16,7 +18,6 @@ type variant struct {
 	contentType  string
 	nonce        bool        // it has a policy with a nonce, so it is never served on a 304
 	skipped      Outcome     // set, with no body, if the page is to be left alone
-	tooLarge     bool        // set, with no body, if the page must be streamed
 	recompressed atomic.Bool // it is compressed with the best effort, or waits to be
 }
 
@@ -24,17 +25,24 @@ func (p *policy) scanner(in *Injector, req *request) scanner {
 	return scanner{csp: p.csp, hint: in.agentHint, purpose: req.purpose, xml: header.IsXHTML(p.contentType)}
 }
 
-// render makes a variant of the body that the upstream sent.
-func (p *policy) render(in *Injector, req *request, sent []byte) *variant {
+// render makes a variant of the body that the upstream sent. It fails if the page is too large to render now.
+func (p *policy) render(in *Injector, req *request, sent []byte) (*variant, error) {
+	if size := decodedSize(len(sent), p.source); size > budget.Free {
+		lease := budget.Work.Lease()
+		defer lease.Release()
+		if !lease.TryGrow(2 * size) { // edited, and then decoded or encoded
+			return nil, budget.ErrBusy
+		}
+	}
 	page, err := coding.Decode(sent, string(p.source), maxPage)
 	if errors.Is(err, coding.ErrTooLarge) {
-		return &variant{tooLarge: true}
+		return nil, err
 	} else if err != nil {
-		return &variant{skipped: SkippedEncoding}
+		return &variant{skipped: SkippedEncoding}, nil
 	}
 	s := p.scanner(in, req)
 	if s.scan(page, true); s.skipped != "" {
-		return &variant{skipped: s.skipped}
+		return &variant{skipped: s.skipped}, nil
 	}
 	edited := getBuffer()
 	defer putBuffer(edited)
@@ -44,7 +52,25 @@ func (p *policy) render(in *Injector, req *request, sent []byte) *variant {
 		body:        coding.Encode(edited.Bytes(), p.coding, coding.Fast),
 		contentType: typeAfter(p.contentType, page, s.edits),
 		nonce:       s.csp.sawNonce,
+	}, nil
+}
+
+// recompress returns v compressed with the best effort, or nil if that gains nothing.
+func (v *variant) recompress(ctx context.Context, c coding.Coding) *variant {
+	lease := budget.Work.Lease()
+	defer lease.Release()
+	if lease.Grow(ctx, 2*decodedSize(len(v.body), c)) != nil {
+		return nil
 	}
+	page, err := coding.Decode(v.body, string(c), maxPage+maxHead)
+	if err != nil {
+		return nil
+	}
+	better := &variant{body: coding.Encode(page, c, coding.Best), contentType: v.contentType, nonce: v.nonce}
+	if better.recompressed.Store(true); len(better.body) >= len(v.body) {
+		return nil
+	}
+	return better
 }
 
 var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}

@@ -18,7 +18,7 @@ var MemoryLimit = sync.OnceValue(func() int { return int(debug.SetMemoryLimit(-1
 
 var (
 	// Pages is for buffering and compressing visitors' pages. A page that finds no room is streamed.
-	Pages = &Pool{size: eighths(3)}
+	Pages = &Pool{size: eighths(3), maxWait: maxWait}
 	// Answers is for the bodies of our own requests and responses.
 	Answers = &Pool{size: eighths(1), maxWait: maxWait}
 	// Fetches is for the upstream's responses to our fetches, until they have been converted.
@@ -28,6 +28,9 @@ var (
 )
 
 const maxWait = 10 * time.Second
+
+// Free is the size of a buffer that need not be counted: a connection's own buffers are of that order.
+const Free = 64 << 10
 
 // eighths returns the size of a share of the budget, which is a quarter of the memory limit and at most 256 MiB.
 func eighths(n int) func() int {
@@ -126,8 +129,11 @@ func (p *Pool) countWaiter(change int) {
 	p.waiters += change
 }
 
-// Release gives back all that the lease holds. It may grow again afterwards.
+// Release gives back all that the lease holds. A nil lease holds nothing.
 func (l *Lease) Release() {
+	if l == nil {
+		return
+	}
 	p := l.pool
 	p.mu.Lock()
 	defer p.mu.Unlock()

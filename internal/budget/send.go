@@ -10,8 +10,7 @@ import (
 )
 
 const (
-	// chunkSize is how much a client must read to count as making progress. A body no larger is not counted: the
-	// connection's own buffers are of that order.
+	// chunkSize is how much a client must read to count as making progress.
 	chunkSize = 64 << 10
 	// maxStall is how long a client may make no progress while others wait for the memory that it holds.
 	maxStall = 2 * time.Second
@@ -20,7 +19,7 @@ const (
 // Send writes a body that is already in memory, and counts it for as long as that takes, even if the pool is full.
 // Clients that are sent the same slice share its cost.
 func (p *Pool) Send(w http.ResponseWriter, body []byte) error {
-	if len(body) <= chunkSize {
+	if len(body) <= Free {
 		_, err := w.Write(body)
 		return err
 	}

@@ -69,6 +69,9 @@ func (c *copier) Reset(w io.Writer) { c.Writer = w }
 func (*copier) Flush() error        { return nil }
 func (*copier) Close() error        { return nil }
 
+// WriterSize is about how much memory a Writer holds until it is closed.
+const WriterSize = 3 << 19
+
 // A Writer compresses what is written to it.
 type Writer struct {
 	compressor compressor
