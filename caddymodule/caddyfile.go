@@ -29,6 +29,9 @@ const (
 )
 
 var handlerOptions = map[string]option[Config]{
+	"title":         phrase("<text>", func(c *Config) *string { return &c.Title }),
+	"description":   phrase("<text>", func(c *Config) *string { return &c.Description }),
+	"instructions":  phrase("<text>", func(c *Config) *string { return &c.Instructions }),
 	"base":          one("<path>", func(c *Config) *string { return &c.Base }),
 	"public_origin": one("<origin>", func(c *Config) *string { return &c.PublicOrigin }),
 	"exposed_to":    list("<origin>", func(c *Config) *[]string { return &c.ExposedTo }),

@@ -20,6 +20,9 @@ func TestCaddyfileToJSON(t *testing.T) {
 		"webmcp":                          `{}`,
 		"webmcp {\r\n\tsearch local\r\n}": `{}`,
 		`webmcp {
+			title Acme docs
+			description "All of Acme."
+			instructions Cite links.
 			base /docs
 			public_origin https://docs.example.com/
 			exposed_to https://a.example http://localhost:3000
@@ -53,6 +56,7 @@ func TestCaddyfileToJSON(t *testing.T) {
 				request GET /status
 			}
 		}`: `{
+			"title": "Acme docs", "description": "All of Acme.", "instructions": "Cite links.",
 			"base": "/docs", "public_origin": "https://docs.example.com/",
 			"exposed_to": ["https://a.example", "http://localhost:3000", "https://b.example"],
 			"origin_trial": ["QUJD", "{env.TOKEN}"], "tool_prefix": "rspress_", "disable": ["navigate", "mcp"],
@@ -87,6 +91,8 @@ func TestBadOptionsNameTheLineAndTheFix(t *testing.T) {
 		"exposed_to *":                        "list each origin",
 		"exposed_to https://*.example.com":    "wildcard",
 		"exposed_to http://agent.example":     "https",
+		"title":                               "write: title <text>",
+		"title " + strings.Repeat("é", 151):   "151 characters",
 		"base docs":                           "/docs/",
 		"base /docs/*":                        "/docs/",
 		"base /a /b":                          "write: base <path>",

@@ -11,6 +11,15 @@ import (
 
 // Config holds the options of the webmcp handler. All are optional.
 type Config struct {
+	// The site's name. Default: the one that its pages give.
+	Title string `json:"title,omitempty"`
+
+	// What the site is about, in a sentence or two. Default: what its pages say.
+	Description string `json:"description,omitempty"`
+
+	// Advice for agents, in Markdown. It goes into llms.txt, the skill and MCP's instructions.
+	Instructions string `json:"instructions,omitempty"`
+
 	// The path under which the site lives. Default: that of the enclosing /prefix/* matcher, else /.
 	Base string `json:"base,omitempty"`
 

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/caddyserver/caddy/v2"
 	"golang.org/x/net/http/httpguts"
@@ -19,6 +20,7 @@ import (
 	"github.com/caddywebmcp/caddy-webmcp/internal/crawl"
 	"github.com/caddywebmcp/caddy-webmcp/internal/custom"
 	"github.com/caddywebmcp/caddy-webmcp/internal/gateway"
+	"github.com/caddywebmcp/caddy-webmcp/internal/outline"
 	"github.com/caddywebmcp/caddy-webmcp/internal/page"
 	"github.com/caddywebmcp/caddy-webmcp/internal/route"
 	"github.com/caddywebmcp/caddy-webmcp/internal/site"
@@ -59,7 +61,25 @@ func (c *Config) resolve(expand func(string) string) (settings, error) {
 	}
 	_, selectorErr := page.NewConverter(c.Content, c.Ignore)
 	return s, cmp.Or(c.resolvePaths(&s), c.resolveOrigins(&s, expand), c.resolveTools(&s), c.resolveCredentials(&s, expand),
-		c.checkNumbers(), selectorErr)
+		c.resolveAbout(&s), c.checkNumbers(), selectorErr)
+}
+
+func (c *Config) resolveAbout(s *settings) error {
+	oneLine := func(text string) string { return strings.Join(strings.Fields(text), " ") }
+	about := outline.About{
+		Title: oneLine(c.Title), Description: oneLine(c.Description),
+		Instructions: strings.TrimSpace(strings.ReplaceAll(c.Instructions, "\r\n", "\n")),
+	}
+	s.gateway.About = about
+	return cmp.Or(checkLength("title", about.Title, outline.MaxTitle), checkLength("description", about.Description, outline.MaxDescription),
+		checkLength("instructions", about.Instructions, outline.MaxInstructions))
+}
+
+func checkLength(option, text string, limit int) error {
+	if n := utf8.RuneCountInString(text); n > limit {
+		return fmt.Errorf("%s has %d characters; shorten it to %d, and put the rest on a page", option, n, limit)
+	}
+	return nil
 }
 
 func (c *Config) checkNumbers() error {

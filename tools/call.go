@@ -23,6 +23,8 @@ type Call struct {
 	// Origin is for the URLs in results. Host is the one that the request named, without its port.
 	Origin *url.URL
 	Host   string
+	// About holds what the operator has configured, which may be nothing.
+	About outline.About
 	// Prefix goes before the tool names in messages.
 	Prefix string
 	// OpenPage is the URL path of the page on screen; empty outside a browser.

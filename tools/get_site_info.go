@@ -14,6 +14,7 @@ import (
 type SiteInfo struct {
 	Title          string           `json:"title"`
 	Description    string           `json:"description"`
+	Instructions   string           `json:"instructions,omitempty"`
 	Base           string           `json:"base"`
 	SiteOrigin     string           `json:"siteOrigin"`
 	Lang           string           `json:"lang"`
@@ -58,12 +59,13 @@ var getSiteInfo = define(Tool{
 	if listing.Ready {
 		progress.State = catalog.Ready
 	}
+	about := listing.About(edition, call.About)
 	var products []Product
 	for _, product := range listing.Products() {
 		products = append(products, Product{product.Title(), product.Description(), route.Link(product.Base(), "")})
 	}
 	return SiteInfo{
-		Title: listing.TitleOf(edition), Description: listing.DescriptionOf(edition),
+		Title: about.Title, Description: about.Description, Instructions: about.Instructions,
 		Base: call.Scope.Base, SiteOrigin: call.Origin.String(),
 		Lang: edition.Lang, Version: edition.Version,
 		Locales: listing.Locales(), Versions: listing.Versions(), DefaultVersion: listing.DefaultVersion(),

@@ -147,7 +147,7 @@ func (x *exchange) serveCheck(name string) error {
 }
 
 func (x *exchange) newCall() *tools.Call {
-	return &tools.Call{Caller: x.caller, Scope: x.scope, Origin: x.origin(), Host: x.host, Prefix: x.Prefix}
+	return &tools.Call{Caller: x.caller, Scope: x.scope, Origin: x.origin(), Host: x.host, Prefix: x.Prefix, About: x.About}
 }
 
 func (x *exchange) serveCall(name string) error {

@@ -15,6 +15,7 @@ import (
 	"github.com/caddywebmcp/caddy-webmcp/internal/access"
 	"github.com/caddywebmcp/caddy-webmcp/internal/custom"
 	"github.com/caddywebmcp/caddy-webmcp/internal/metrics"
+	"github.com/caddywebmcp/caddy-webmcp/internal/outline"
 	"github.com/caddywebmcp/caddy-webmcp/internal/route"
 	"github.com/caddywebmcp/caddy-webmcp/internal/site"
 	"github.com/caddywebmcp/caddy-webmcp/tools"
@@ -26,6 +27,8 @@ const folder = "_webmcp/"
 // Config is one directive's settings.
 type Config struct {
 	Sites *site.Sites
+	// About holds what the operator has configured, which may be nothing.
+	About outline.About
 	// PublicOrigin is nil to use each request's.
 	PublicOrigin           *url.URL
 	ExposedTo, OriginTrial []string

@@ -40,7 +40,7 @@ func (x *exchange) serveLLMs(name string) error {
 	if !listing.LLMs.Exists(dir) {
 		return x.serveMissing(htmlInstead)
 	}
-	header, options := x.begin(), llms.Options{Origin: x.origin().String()}
+	header, options := x.begin(), llms.Options{Origin: x.origin().String(), About: x.About}
 	key := fmt.Sprint(listing.Serial, options.Origin, x.path)
 	if !listing.Ready {
 		key, options.Notice = "", "This listing is partial: the site is still being read. Ask again in a moment for the rest."
