@@ -19,12 +19,18 @@ type Query struct {
 	Limit int
 	// Lang and Version narrow the search; empty means that the site has no such distinction.
 	Lang, Version string
+	// Tags are the docsearch:docusaurus_tag values of the pages in that language and version, if they have any.
+	Tags []string
+	// Origin is the site's, such as https://docs.example.com.
+	Origin string
 }
 
 // Group is a run of results under one name.
 type Group struct {
 	Group   string   `json:"group"`
 	Results []Result `json:"results"`
+	// Note tells the agent what the results do not show, such as a word that the site lacks.
+	Note string `json:"note,omitempty"`
 }
 
 // Result is one match.

@@ -41,7 +41,7 @@ type Provider struct {
 	hosts  []string
 	// preferred is the host that answered last, so that an outage of one does not delay every search.
 	preferred atomic.Int32
-	facets    atomic.Pointer[facets]
+	profile   atomic.Pointer[profile]
 }
 
 var _ search.Provider = (*Provider)(nil)
@@ -96,13 +96,13 @@ func (p *Provider) Search(ctx context.Context, query search.Query) ([]search.Gro
 	ctx, cancel := context.WithTimeout(ctx, p.config.Timeout)
 	defer cancel()
 
-	filters, err := p.filters(ctx, query)
+	index, err := p.profileOf(ctx, query.Origin)
 	if err != nil {
 		return nil, err
 	}
-	answer, err := p.query(ctx, map[string]any{
+	answer, err := p.query(ctx, query.Origin, map[string]any{
 		"query":        query.Text,
-		"facetFilters": filters,
+		"facetFilters": index.filters(query),
 		// DocSearch indices turn this on, which makes quotes and a leading hyphen operators.
 		"advancedSyntax": false,
 		// Agents send whole questions, and no record has all their words.
@@ -119,7 +119,10 @@ func (p *Provider) Search(ctx context.Context, query search.Query) ([]search.Gro
 	if err != nil {
 		return nil, err
 	}
-	return group(answer.Hits, query.Limit, p.redact)
+	if len(answer.Hits) > 0 && answer.Hits[0].URL == "" {
+		return nil, errors.New("the Algolia index has no DocSearch records: the site's index is wrong; use list_pages instead")
+	}
+	return group(index.onSite(answer.Hits, query.Origin), query.Limit, p.redact), nil
 }
 
 // redact removes the key from text that came from the service.

@@ -55,8 +55,9 @@ func hang(_ http.ResponseWriter, r *http.Request) {
 }
 
 const records = `{"hits": [
-	{"type": "lvl1", "url": "https://docs.example/guide/caf%C3%A9", "content": null,
+	{"type": "lvl1", "url": "https://docs.example/guide/caf%C3%A9#__docusaurus_skipToContent_fallback", "content": null,
 	 "hierarchy": {"lvl0": "Guide", "lvl1": "Café", "lvl2": null}},
+	{"type": "lvl1", "url": "https://blog.example/news", "hierarchy": {"lvl0": "Blog"}},
 	{"type": "lvl3", "url": "https://docs.example/api?tab=1#vec", "content": null,
 	 "hierarchy": {"lvl0": "API", "lvl1": "Types", "lvl2": "Lists", "lvl3": "Vec&lt;T&gt;\u200b"}},
 	{"type": "content", "url": "https://docs.example/api#vec", "content": "A repeat.", "hierarchy": {"lvl0": "API"}},
@@ -73,12 +74,13 @@ func TestSearch(t *testing.T) {
 		var sent parameters
 		err := json.NewDecoder(r.Body).Decode(&sent)
 		got := fmt.Sprint(err, " ", r.Method, " ", r.RequestURI, " ", r.Header.Get("X-Algolia-Application-Id"), " ", r.Header.Get("X-Algolia-API-Key"))
-		if got != "<nil> POST /1/indexes/my%20docs%2Fv1/query APP1 "+key || sent.Query != `"a&b --save` || *sent.AdvancedSyntax {
+		if got != "<nil> POST /1/indexes/my%20docs%2Fv1/query APP1 "+key || r.Referer() != "http://localhost:8080/" ||
+			sent.Facets == nil && (sent.Query != `"a&b --save` || *sent.AdvancedSyntax) {
 			t.Errorf("the request was %s with %+v", got, sent)
 		}
 		_, _ = io.WriteString(w, records)
 	}))
-	got, err := p.Search(t.Context(), search.Query{Text: `"a&b --save`, Limit: 4})
+	got, err := p.Search(t.Context(), search.Query{Text: `"a&b --save`, Limit: 4, Origin: "http://localhost:8080"})
 	want := []search.Group{
 		{Group: "Guide", Results: []search.Result{
 			{Type: "title", Title: "Café", Header: "Café", Link: "/guide/café", Statement: "Café"},
@@ -93,6 +95,7 @@ func TestSearch(t *testing.T) {
 }
 
 func TestFiltersUseTheIndexsOwnFacets(t *testing.T) {
+	tags := []string{"default", "docs-default-current"}
 	for _, c := range []struct {
 		facets, lang, version string
 		want                  [][]string
@@ -102,6 +105,8 @@ func TestFiltersUseTheIndexsOwnFacets(t *testing.T) {
 		{`{"language": {"zh_CN": 1, "zh_TW": 1}}`, "zh-CN", "", [][]string{{"language:zh_CN"}}},
 		{`{"lang": {"en": 1}, "version": {"1.0": 1, "2.0": 1}}`, "en", "v2.0", [][]string{{"lang:en"}, {"version:2.0"}}},
 		{`{"lang": {"en": 1}, "version": {"current": 1}}`, "fr", "v2", [][]string{}},
+		{`{"version": {"2.0": 1}, "docusaurus_tag": {"default": 1, "docs-default-1.0": 1, "docs-default-current": 1}}`, "", "2.0",
+			[][]string{{"docusaurus_tag:default", "docusaurus_tag:docs-default-current"}}},
 	} {
 		var lookups atomic.Int32
 		p := provider(t, 0, serve(t, func(w http.ResponseWriter, r *http.Request) {
@@ -115,13 +120,20 @@ func TestFiltersUseTheIndexsOwnFacets(t *testing.T) {
 			fmt.Fprintf(w, `{"hits": [], "facets": %s}`, c.facets)
 		}))
 		for range 2 {
-			if _, err := p.Search(t.Context(), search.Query{Text: "a", Limit: 1, Lang: c.lang, Version: c.version}); err != nil {
+			if _, err := p.Search(t.Context(), search.Query{Text: "a", Limit: 1, Lang: c.lang, Version: c.version, Tags: tags}); err != nil {
 				t.Error(err)
 			}
 		}
 		if lookups.Load() != 1 {
 			t.Errorf("facets were looked up %d times", lookups.Load())
 		}
+	}
+}
+
+func TestTheSitesOwnHostWinsOverACommonerOne(t *testing.T) {
+	groups, err := provider(t, 0, serve(t, reply(200, records))).Search(t.Context(), search.Query{Text: "a", Limit: 1, Origin: "https://www.blog.example"})
+	if err != nil || groups[0].Results[0].Link != "/news" {
+		t.Errorf("got %v, %v", groups, err)
 	}
 }
 

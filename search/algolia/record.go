@@ -2,7 +2,6 @@ package algolia
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"html"
 	"net/url"
@@ -22,6 +21,12 @@ const (
 	maxRepeats = 3
 )
 
+// layoutAnchors are the ids of elements around a whole page. DocSearch gives one to text that has no nearer id.
+var layoutAnchors = []string{
+	"__docusaurus", "__docusaurus_skipToContent_fallback", "docusaurus_skipToContent_fallback",
+	"VPContent", "___gatsby", "gatsby-focus-wrapper", "__next", "__nuxt",
+}
+
 // A record is a heading or a paragraph, as the DocSearch crawler stores it.
 type record struct {
 	URL string `json:"url"`
@@ -38,7 +43,7 @@ type record struct {
 }
 
 // group turns records into at most limit results. Groups come in the order of their best results.
-func group(records []record, limit int, redact func(string) string) ([]search.Group, error) {
+func group(records []record, limit int, redact func(string) string) []search.Group {
 	var groups []search.Group
 	links, pages := map[string]bool{}, map[string]int{}
 	for _, r := range records {
@@ -46,6 +51,9 @@ func group(records []record, limit int, redact func(string) string) ([]search.Gr
 		u, err := url.Parse(redact(r.URL))
 		if err != nil {
 			continue
+		}
+		if slices.Contains(layoutAnchors, u.Fragment) {
+			u.Fragment = ""
 		}
 		path, ok := route.Of(u)
 		link := route.Link(path, u.Fragment)
@@ -63,10 +71,7 @@ func group(records []record, limit int, redact func(string) string) ([]search.Gr
 		}
 		groups[i].Results = append(groups[i].Results, result)
 	}
-	if len(records) > 0 && len(groups) == 0 {
-		return nil, errors.New("the Algolia index has no DocSearch records: the site's index is wrong; use list_pages instead")
-	}
-	return groups, nil
+	return groups
 }
 
 // unmarked also drops the zero-width spaces that permalinks leave in headings.

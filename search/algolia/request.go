@@ -23,7 +23,7 @@ type answer struct {
 }
 
 // query asks each host in turn until one gives an answer or a refusal, as Algolia's clients do.
-func (p *Provider) query(ctx context.Context, parameters map[string]any) (*answer, error) {
+func (p *Provider) query(ctx context.Context, origin string, parameters map[string]any) (*answer, error) {
 	body, err := json.Marshal(parameters)
 	if err != nil {
 		return nil, err
@@ -39,7 +39,7 @@ func (p *Provider) query(ctx context.Context, parameters map[string]any) (*answe
 		}
 		var result *answer
 		var retry bool
-		if result, retry, err = p.post(ctx, p.hosts[host], body, patience); !retry {
+		if result, retry, err = p.post(ctx, p.hosts[host], origin, body, patience); !retry {
 			p.preferred.Store(int32(host))
 			return result, err
 		}
@@ -51,7 +51,7 @@ func (p *Provider) query(ctx context.Context, parameters map[string]any) (*answe
 }
 
 // post reports whether another host may do better. Its errors go to callers, so they name no address.
-func (p *Provider) post(ctx context.Context, host string, body []byte, patience time.Duration) (_ *answer, retry bool, _ error) {
+func (p *Provider) post(ctx context.Context, host, origin string, body []byte, patience time.Duration) (_ *answer, retry bool, _ error) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	unreachable := func() error {
@@ -68,6 +68,7 @@ func (p *Provider) post(ctx context.Context, host string, body []byte, patience 
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("X-Algolia-Application-Id", p.config.AppID)
 	request.Header.Set("X-Algolia-API-Key", p.config.APIKey)
+	request.Header.Set("Referer", origin+"/") // a key may be restricted to the pages of its site
 	response, err := p.client.Do(request)
 	if err != nil {
 		return nil, true, unreachable()
