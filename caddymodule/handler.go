@@ -115,6 +115,7 @@ func (h *Handler) start() {
 	for i, start := range s.sites.Crawl.Start {
 		s.sites.Crawl.Start[i] = scope.Under(start)
 	}
+	h.warnOfTrialTokens(place)
 	listener := listenerOf(h.server)
 	s.sites.Scope, s.sites.Fetcher, s.sites.Logger = scope, fetcher{h}, h.logger
 	s.sites.Hosts, s.sites.Patterns, s.sites.Origin = place.hosts, place.patterns, listener.origin
