@@ -6,6 +6,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/zeebo/xxh3"
 
@@ -141,16 +142,21 @@ func (b *builder) encode() []byte {
 		return offset
 	})
 	var inflected []string
+	var longWords []byte
+	language := languages[b.Language]
 	for _, word := range sorted {
-		if stem := languages[b.Language].stem(word); stem != word {
+		if stem := language.stem(word); stem != word {
 			inflected = append(inflected, stem+"\x00"+word)
+		}
+		if language.compounds && utf8.RuneCountInString(word) >= minCompound && isPlainWord(word) {
+			longWords = append(append(longWords, word...), '\n')
 		}
 	}
 	slices.Sort(inflected)
 	stems := encodeDictionary(inflected, func(string) int { return 0 })
 
-	b.WordsSize, b.StemsSize, b.PostingsSize = len(words), len(stems), len(lists)
+	b.WordsSize, b.StemsSize, b.LongWordsSize, b.PostingsSize = len(words), len(stems), len(longWords), len(lists)
 	var head bytes.Buffer
 	must(0, gob.NewEncoder(&head).Encode(b.metadata))
-	return slices.Concat(head.Bytes(), words, stems, lists, b.texts)
+	return slices.Concat(head.Bytes(), words, stems, longWords, lists, b.texts)
 }

@@ -18,34 +18,41 @@ const (
 	maxCorrections = 3
 )
 
-// inflect makes word and its inflected forms count as t.
+// inflect makes word and its forms in each segment count as t.
 func (s *searcher) inflect(t *queryTerm, word string, weight float32) {
-	if t.variants == nil {
-		t.variants = map[*language][]variant{}
-	}
+	stems := map[*language]string{}
 	for _, l := range s.languages {
-		stem := l.stem(word)
-		words := []string{word}
-		if isPlainWord(word) && !t.stop {
-			if l.stem(stem) == stem {
-				words = append(words, stem)
-			}
-			for _, r := range s.readers {
-				if r.language == l {
-					words = r.inflections(words, stem)
-				}
+		stems[l] = l.stem(word)
+	}
+	for _, r := range s.readers {
+		own := &t.segments[r.number]
+		own.add(word, weight)
+		if t.stop || !isPlainWord(word) {
+			continue
+		}
+		for _, form := range r.inflections(stems[r.language]) {
+			own.add(form, weight*inflectedWeight)
+		}
+		if r.language.byEnding {
+			for form := range r.similarForms(word) {
+				own.add(form, weight*similarFormWeight)
 			}
 		}
-		slices.Sort(words)
-		for _, w := range slices.Compact(words) {
-			v := variant{w, weight}
-			if w != word {
-				v.weight *= inflectedWeight
-			}
-			if i := slices.IndexFunc(t.variants[l], func(g variant) bool { return g.word == w }); i >= 0 {
-				t.variants[l][i].weight = max(t.variants[l][i].weight, v.weight)
-			} else {
-				t.variants[l] = append(t.variants[l], v)
+		for compound := range r.compoundsWith(word, stems[r.language]) {
+			own.add(compound, weight*compoundWeight)
+		}
+	}
+}
+
+// splitCompounds adds the constituents of the query's compounds as terms of their own.
+func (s *searcher) splitCompounds() {
+	if !slices.ContainsFunc(s.languages, func(l *language) bool { return l.compounds }) {
+		return
+	}
+	for _, t := range s.query.terms {
+		if t.whole && !t.stop && isPlainWord(t.text) {
+			for _, word := range s.constituents(t.text) {
+				s.query.add(&queryTerm{text: word, weight: constituentWeight, position: t.position})
 			}
 		}
 	}
@@ -83,7 +90,7 @@ func automatonBuilder(edits uint8) func() *levenshtein.LevenshteinAutomatonBuild
 }
 
 // mayBeTypo leaves out short words, which are one edit from too many others, numbers, which mean what they say, and
-// compounds, whose words are corrected one by one.
+// qualified names, whose words are corrected one by one.
 func mayBeTypo(t *queryTerm) bool {
 	length := utf8.RuneCountInString(t.text)
 	return !t.stop && t.weight > partWeight && length >= 4 && length <= 40 &&
@@ -104,7 +111,7 @@ func (s *searcher) corrections(term string) []variant {
 	words := slices.SortedFunc(maps.Keys(found), func(a, b string) int { return cmp.Or(found[b]-found[a], cmp.Compare(a, b)) })
 	var variants []variant
 	for _, word := range words[:min(len(words), maxCorrections)] {
-		variants = append(variants, variant{word, 0.5 + 0.5*float32(found[word])/float32(found[words[0]])})
+		variants = append(variants, variant{word: word, weight: 0.5 + 0.5*float32(found[word])/float32(found[words[0]])})
 	}
 	return variants
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"slices"
 )
 
 // linkUnit makes integers of the evidence from links. It adds up over other pages, in no fixed order, so it has to be exact.
@@ -11,13 +12,23 @@ const linkUnit = 64
 
 // termPostings say where one query term occurs in one segment.
 type termPostings struct {
-	variants []variantPostings
+	variants []variant // sorted by word, so that scores add up in the same order in any segment
 	inlinks  []inlink
 }
 
-type variantPostings struct {
+// A variant is a word that counts as a query term, how much, and where it occurs.
+type variant struct {
+	word         string
 	weight       float32
 	texts, names postings
+}
+
+func (p *termPostings) add(word string, weight float32) {
+	i, found := slices.BinarySearchFunc(p.variants, word, func(v variant, word string) int { return cmp.Compare(v.word, word) })
+	if !found {
+		p.variants = slices.Insert(p.variants, i, variant{word: word})
+	}
+	p.variants[i].weight = max(p.variants[i].weight, weight)
 }
 
 // An inlink is a link with the term in its text, and the passage that it leads to.
@@ -27,10 +38,12 @@ type inlink struct{ passage, count, share int32 }
 // so many typos.
 func (s *searcher) lookUp(ctx context.Context, typos int) error {
 	s.weighBigrams()
+	s.splitCompounds()
 	for _, t := range s.query.terms {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
+		t.segments = make([]termPostings, len(s.segments))
 		s.inflect(t, t.text, 1)
 		if s.query.tokens > 1 && t.whole {
 			for _, word := range synonyms()[english.stem(t.text)] {
@@ -40,7 +53,7 @@ func (s *searcher) lookUp(ctx context.Context, typos int) error {
 		frequency := s.findPostings(t)
 		if t.absent = frequency == 0; t.absent && typos > 0 && mayBeTypo(t) {
 			typos--
-			t.variants = nil
+			clear(t.segments)
 			for _, v := range s.corrections(t.text) {
 				s.inflect(t, v.word, v.weight)
 				t.correction = cmp.Or(t.correction, v.word)
@@ -65,23 +78,21 @@ func (s *searcher) lookUp(ctx context.Context, typos int) error {
 
 // findPostings sets a term's postings, and returns about how many passages have it.
 func (s *searcher) findPostings(t *queryTerm) (frequency int) {
-	t.postings = make([]termPostings, len(s.segments))
 	inTexts, inNames := 0, 0
 	for _, r := range s.readers {
-		for _, v := range t.variants[r.language] {
+		variants := t.segments[r.number].variants
+		for i := range variants {
+			v := &variants[i]
 			lists := r.find(v.word)
 			if t.stop {
 				lists[textField], lists[linkField] = postings{}, postings{}
 			}
-			if texts, names := r.count(lists[textField]), r.count(lists[nameField]); texts+names > 0 {
-				own := &t.postings[r.number]
-				own.variants = append(own.variants, variantPostings{v.weight, lists[textField], lists[nameField]})
-				inTexts, inNames = inTexts+texts, inNames+names
-			}
+			v.texts, v.names = lists[textField], lists[nameField]
+			inTexts, inNames = inTexts+r.count(v.texts), inNames+r.count(v.names)
 			count := int32(v.weight * linkUnit)
 			for link, share := range lists[linkField].all() {
 				if to := r.targets[link]; s.has(to.page) && r.visible[r.Links[link].Page] {
-					target := &t.postings[to.segment]
+					target := &t.segments[to.segment]
 					target.inlinks = append(target.inlinks, inlink{to.passage, count, count * share / wholeName})
 				}
 			}

@@ -21,8 +21,7 @@ type queryTerm struct {
 	// unspaced marks one or two characters of a script without spaces.
 	unspaced bool
 
-	variants map[*language][]variant
-	postings []termPostings // by segment
+	segments []termPostings
 	// value is what a perfect match is worth: the weight, times the term's idf. It is 0 if no page has the term.
 	value float32
 	// absent is set if no page has the term as it was typed. It may then have a correction.
@@ -31,12 +30,6 @@ type queryTerm struct {
 }
 
 func (t *queryTerm) isBigram() bool { return t.unspaced && utf8.RuneCountInString(t.text) == 2 }
-
-// A variant is a word that counts as a query term, and how much.
-type variant struct {
-	word   string
-	weight float32
-}
 
 // A queryWord is a word as it was typed, or a run of unspaced text, and the terms that a page needs to have it.
 type queryWord struct {

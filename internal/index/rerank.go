@@ -40,13 +40,16 @@ type result struct {
 
 func newReranker(s *searcher) *reranker {
 	r := &reranker{searcher: s, terms: map[*language]map[string]termSet{}}
-	for _, l := range s.languages {
-		r.terms[l] = map[string]termSet{}
-	}
-	for i, c := range s.query.terms {
-		for l, variants := range c.variants {
-			for _, v := range variants {
-				r.terms[l][v.word] |= 1 << i
+	for _, reader := range s.readers {
+		if r.terms[reader.language] == nil {
+			r.terms[reader.language] = map[string]termSet{}
+		}
+		for i, t := range s.query.terms {
+			if t.value == 0 {
+				continue
+			}
+			for _, v := range t.segments[reader.number].variants {
+				r.terms[reader.language][v.word] |= 1 << i
 			}
 		}
 	}

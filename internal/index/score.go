@@ -82,7 +82,7 @@ func insertBest[T any](best []T, item T, order func(a, b T) int) []T {
 
 // accumulate adds up the evidence for a term.
 func (a *accumulators) accumulate(r *segmentReader, t *queryTerm) {
-	for _, v := range t.postings[r.number].variants {
+	for _, v := range t.segments[r.number].variants {
 		for passage, value := range v.texts.all() {
 			count := v.weight * float32(value) / wholeWord
 			a.passages.at(passage).text += count
@@ -106,7 +106,7 @@ func (a *accumulators) accumulate(r *segmentReader, t *queryTerm) {
 			}
 		}
 	}
-	for _, link := range t.postings[r.number].inlinks {
+	for _, link := range t.segments[r.number].inlinks {
 		e := a.passages.at(link.passage)
 		e.links, e.linkShares = e.links+link.count, e.linkShares+link.share
 		a.pages.at(r.Passages[link.passage].Page).links += link.count

@@ -7,23 +7,24 @@ import (
 	"github.com/blevesearch/vellum"
 )
 
-// A segment is an immutable batch of pages in one language. Its file has the metadata, then the four parts below.
+// A segment is an immutable batch of pages in one language. Its file has the metadata, then the parts below.
 type segment struct {
 	metadata
 	*file
-	words    dictionary // the offset of each word's postings
-	stems    dictionary // stem, NUL, word: for each word that is not its own stem
-	postings []byte
-	texts    []byte // the encoded passages
+	words     dictionary // the offset of each word's postings
+	stems     dictionary // stem, NUL, word: for each word that is not its own stem
+	longWords []byte     // those that may be compounds, a line each
+	postings  []byte
+	texts     []byte // the encoded passages
 }
 
 // metadata is the part of a segment that is kept on the heap. Pages, passages and links are known by their positions in it.
 type metadata struct {
-	Language                           string
-	WordsSize, StemsSize, PostingsSize int
-	Pages                              []storedPage
-	Passages                           []storedPassage
-	Links                              []storedLink
+	Language                                          string
+	WordsSize, StemsSize, LongWordsSize, PostingsSize int
+	Pages                                             []storedPage
+	Passages                                          []storedPassage
+	Links                                             []storedLink
 }
 
 type storedPage struct {
@@ -60,6 +61,7 @@ func openSegment(f *file) (*segment, error) {
 		f.close()
 		return nil, err
 	}
+	s.longWords = data.Next(s.LongWordsSize)
 	s.postings = data.Next(s.PostingsSize)
 	s.texts = data.Bytes()
 	return s, nil
@@ -73,8 +75,9 @@ func (s *segment) find(word string) (lists [fields]postings) {
 	return lists
 }
 
-// inflections appends the words that have the given stem.
-func (s *segment) inflections(words []string, stem string) []string {
+// inflections lists the words that may have the given stem.
+func (s *segment) inflections(stem string) []string {
+	words := []string{stem}
 	for key := range s.stems.keys(stem+"\x00", nil) {
 		words = append(words, key[len(stem)+1:])
 	}

@@ -19,6 +19,8 @@ type token struct {
 	start int
 }
 
+const softHyphen = '\u00AD'
+
 type class uint8
 
 const (
@@ -55,7 +57,7 @@ func classAt(text string, i int) (c class, size int) {
 	switch {
 	case r >= 0x4E00 && r <= 0x9FFF, r >= 0xE00 && (unicode.In(r, unspaced...) || r == 'ー'):
 		return ideograph, size
-	case unicode.In(r, unicode.L, unicode.N, unicode.M):
+	case unicode.In(r, unicode.L, unicode.N, unicode.M) || r == softHyphen:
 		return letter, size
 	}
 	return space, size
@@ -156,9 +158,6 @@ func asciiClass(b byte) class {
 	}
 	return space
 }
-
-// fold makes equal what differs only in case, width or Unicode composition.
-func fold(text string) string { return strings.ToLower(norm.NFKC.String(text)) }
 
 // eachTerm visits the terms under which a token is found: first the whole, then its words, each followed by its parts.
 // Msg_StopParse.run has the words msg_stopparse and run, and the parts msg, stop and parse.

@@ -4,14 +4,17 @@ package index
 
 // What a term of the query counts, if a plain word counts 1.
 const (
-	wordWeight      = 0.7  // a word of a compound: dumps in json.dumps
-	partWeight      = 0.25 // a part of a word (Stop in StopParse), or one character of a bigram
-	stopWeight      = 0.3  // a stop word
-	particleWeight  = 0.2  // a bigram with a grammatical particle in it
-	straddleWeight  = 0.3  // a bigram that is rarer than the bigrams on both sides
-	overhangWeight  = 0.5  // a bigram that is rarer than the bigram on one side
-	inflectedWeight = 0.75 // another form of the word
-	synonymWeight   = 0.5
+	wordWeight        = 0.7  // a word of a qualified name: dumps in json.dumps
+	partWeight        = 0.25 // a part of a word (Stop in StopParse), or one character of a bigram
+	stopWeight        = 0.3  // a stop word
+	particleWeight    = 0.2  // a bigram with a grammatical particle in it
+	straddleWeight    = 0.3  // a bigram that is rarer than the bigrams on both sides
+	overhangWeight    = 0.5  // a bigram that is rarer than the bigram on one side
+	inflectedWeight   = 0.75 // another form of the word
+	similarFormWeight = 0.5  // a word that differs in its ending
+	compoundWeight    = 0.5  // a compound that holds the word
+	constituentWeight = 0.4  // a word in a compound of the query: Daten in Datenbank
+	synonymWeight     = 0.5
 )
 
 // BM25's k1 and b: the count at which a term has earned half of what it can, and how much length counts against it.
