@@ -48,6 +48,8 @@ type Summary struct {
 	Canonical string
 	// Target is the URL that a Redirect leads to, as the page writes it.
 	Target string
+	// Problem says what a script would show here that could not be read, and why; or is empty.
+	Problem string
 	// Fingerprint hashes title and text, so copies share it wherever they are served.
 	Fingerprint uint64
 	// TOC lists the headings below the title.
