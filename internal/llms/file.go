@@ -79,7 +79,7 @@ func (f *file) head(options Options) string {
 		title += ": " + f.name
 	}
 	head := "# " + title + "\n\n> " + summary + "\n"
-	for _, paragraph := range []string{escape(options.Notice, 2*maxNote), headingMark.ReplaceAllString(about.Instructions, `\#`)} {
+	for _, paragraph := range []string{escape(options.Notice, 2*maxNote), headingMark.ReplaceAllString(about.Instructions, `\#`), options.Endpoints} {
 		if paragraph != "" {
 			head += "\n" + paragraph + "\n"
 		}

@@ -20,7 +20,7 @@ type layout struct {
 
 const (
 	// budget is how many characters a file's sections may take. The rest is for its head.
-	budget = Limit - 2000 - 2*outline.MaxDescription - outline.MaxInstructions
+	budget = Limit - 2600 - 2*outline.MaxDescription - outline.MaxInstructions
 	// sampleOrigin stands in for the request's when lines are measured, so that the layout does not depend on a request.
 	sampleOrigin  = "https://a-rather-long-name.docs.example.com"
 	otherEditions = "Other languages and versions"
@@ -95,6 +95,25 @@ func (l *layout) fillRoot(root *file, products []entry) {
 		space = budget
 	}
 	root.sections, l.files[base] = slices.Concat(tops[0].sections, links), root
+}
+
+// listedIn maps each page to the dir of the file that links to it. The default edition's comes first.
+func listedIn(root *file) map[string]string {
+	dirs := map[string]string{}
+	var visit func(f *file)
+	visit = func(f *file) {
+		for _, s := range f.sections {
+			for _, e := range s.entries {
+				if e.page == nil {
+					visit(e.file)
+				} else if dirs[e.page.Route] == "" {
+					dirs[e.page.Route] = f.dir
+				}
+			}
+		}
+	}
+	visit(root)
+	return dirs
 }
 
 func countNote(pages int, about string) string {

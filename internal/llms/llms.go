@@ -6,6 +6,7 @@ package llms
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -24,11 +25,13 @@ const Limit = 50_000
 type Files struct {
 	outline *outline.Outline
 	byDir   func() map[string]*file
+	dirOf   func() map[string]string
 }
 
 // New returns the files of o. They are laid out once, on first use.
 func New(o *outline.Outline) *Files {
-	return &Files{o, sync.OnceValue(func() map[string]*file { return newLayout(o).files })}
+	byDir := sync.OnceValue(func() map[string]*file { return newLayout(o).files })
+	return &Files{o, byDir, sync.OnceValue(func() map[string]string { return listedIn(byDir()[o.Base()]) })}
 }
 
 // Options hold what a file's text depends on besides the outline.
@@ -38,17 +41,27 @@ type Options struct {
 	About outline.About
 	// Notice is a paragraph for the file's head that says why pages are missing, if any are.
 	Notice string
+	// Endpoints is a paragraph of Markdown, up to 600 characters, on the other ways to search and read the site.
+	Endpoints string
 }
 
 // Exists reports whether dir has files.
 func (files *Files) Exists(dir string) bool { return files.byDir()[dir] != nil }
+
+// DirOf returns the dir of the llms.txt that lists the page at path, or the base if none does.
+func (files *Files) DirOf(path string) string {
+	if p, ok := files.outline.Find(path); ok {
+		path = p.Route
+	}
+	return cmp.Or(files.dirOf()[path], files.outline.Base())
+}
 
 // Index returns the llms.txt at dir, which must exist.
 func (files *Files) Index(dir string, options Options) string {
 	f, base := files.byDir()[dir], files.outline.Base()
 	text := f.index(base, options)
 	if length(text) > Limit { // The origin is longer than the layout allowed for, so links go without it.
-		options.Origin = ""
+		options.Origin, options.Endpoints = "", ""
 		text = f.index(base, options)
 	}
 	return text

@@ -254,6 +254,11 @@ func TestAPortalListsItsProducts(t *testing.T) {
 			}
 		}
 	}
+	for path, want := range map[string]string{"/": "/", "/db/a.html": "/db/", "/db/ja/": "/db/ja/", "/db/unknown": "/"} {
+		if got := files.DirOf(path); got != want {
+			t.Errorf("%s is listed in %s, want %s", path, got, want)
+		}
+	}
 	var full []string
 	err := files.WriteFull(io.Discard, "/", options, func(p *page.Summary) (string, error) {
 		full = append(full, p.Route)
