@@ -6,18 +6,22 @@ import (
 	"errors"
 	"io"
 	"os"
+	"slices"
 	"sync"
 
 	"github.com/fxamacker/cbor/v2"
 	"github.com/klauspost/compress/zstd"
+	"github.com/zeebo/xxh3"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/page"
 )
 
-// A file is a header and four parts that can be read apart. Each is a CBOR value in a zstd frame with its checksum.
+// A file is a header and five parts that can be read apart. The first four are each a CBOR value in a zstd frame with its
+// checksum. The last is the Markdown, not compressed, since one grep reads that of every page.
 type fileHeader struct {
 	Layout, Conversion uint32
 	BodyHash           [16]byte
+	MarkdownHash       uint64
 	Ends               [parts]uint32 // counted from the end of the header
 }
 
@@ -27,7 +31,8 @@ const (
 	entryPart part = iota
 	linksPart
 	navigationPart
-	contentPart
+	contentPart // without its Markdown
+	markdownPart
 	parts
 )
 
@@ -42,8 +47,9 @@ var errDamaged = errors.New("the file is damaged or of another format")
 // The options are constant and valid, so no constructor fails.
 var (
 	// A route need not be valid UTF-8, and a page may have any number of links.
-	parser, _ = cbor.DecOptions{UTF8: cbor.UTF8DecodeInvalid, MaxArrayElements: maxPart, MaxNestedLevels: 2048}.DecMode()
-	buffers   = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+	parser, _   = cbor.DecOptions{UTF8: cbor.UTF8DecodeInvalid, MaxArrayElements: maxPart, MaxNestedLevels: 2048}.DecMode()
+	buffers     = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+	partBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
 	compressor = sync.OnceValue(func() *zstd.Encoder {
 		encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(1<<18))
@@ -56,12 +62,14 @@ var (
 )
 
 func encode(entry *Entry, p *page.Page) ([]byte, error) {
-	head := fileHeader{Layout: layout, Conversion: page.Format, BodyHash: entry.BodyHash}
+	head := fileHeader{Layout: layout, Conversion: page.Format, BodyHash: entry.BodyHash, MarkdownHash: xxh3.HashString(p.Markdown)}
 	headSize := binary.Size(head)
-	data := make([]byte, headSize, headSize+4096+len(p.Markdown)/2)
+	data := make([]byte, headSize, headSize+4096+len(p.Markdown)*3/2)
+	content := p.Content
+	content.Markdown = ""
 	plain := buffers.Get().(*bytes.Buffer)
 	defer buffers.Put(plain)
-	for i, value := range [parts]any{entry, p.Links, p.Navigation, p.Content} {
+	for i, value := range [markdownPart]any{entry, p.Links, p.Navigation, content} {
 		plain.Reset()
 		if err := cbor.MarshalToBuffer(value, plain); err != nil {
 			return nil, err
@@ -69,12 +77,14 @@ func encode(entry *Entry, p *page.Page) ([]byte, error) {
 		data = compressor().EncodeAll(plain.Bytes(), data)
 		head.Ends[i] = uint32(len(data) - headSize)
 	}
+	data = append(data, p.Markdown...)
+	head.Ends[markdownPart] = uint32(len(data) - headSize)
 	_, err := binary.Encode(data, binary.LittleEndian, head)
 	return data, err
 }
 
-// readPart decodes one part of a file, and returns the file's size and the hash of the body that it was made from.
-func readPart(path string, which part, into any) (size int64, bodyHash [16]byte, err error) {
+// readPart reads one part of a file into buffer, and returns the file's size and the hash of the body that it was made from.
+func readPart(path string, which part, buffer *[]byte) (size int64, bodyHash [16]byte, err error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return 0, bodyHash, err
@@ -93,16 +103,22 @@ func readPart(path string, which part, into any) (size int64, bodyHash [16]byte,
 		size != headSize+int64(head.Ends[parts-1]) || start > end || end > size {
 		return 0, bodyHash, errDamaged
 	}
-	frame := make([]byte, end-start)
-	if _, err := file.ReadAt(frame, headSize+start); err != nil {
-		return 0, bodyHash, err
+	*buffer = slices.Grow((*buffer)[:0], int(end-start))[:end-start]
+	_, err = file.ReadAt(*buffer, headSize+start)
+	if err == nil && which == markdownPart && xxh3.Hash(*buffer) != head.MarkdownHash {
+		err = errDamaged
 	}
+	return size, head.BodyHash, err
+}
+
+// decode reads the value in a zstd frame.
+func decode(frame []byte, into any) error {
 	buffer := buffers.Get().(*bytes.Buffer)
 	defer buffers.Put(buffer)
 	buffer.Reset()
 	plain, err := decompressor().DecodeAll(frame, buffer.AvailableBuffer())
 	if err != nil {
-		return 0, bodyHash, err
+		return err
 	}
-	return size, head.BodyHash, parser.Unmarshal(plain, into)
+	return parser.Unmarshal(plain, into)
 }

@@ -73,8 +73,9 @@ func Open(dir string) *Store {
 	for _, name := range names {
 		group.Go(func() error {
 			path, entry := filepath.Join(dir, name.Name()), new(Entry)
-			size, _, err := readPart(path, entryPart, entry)
-			if err != nil || s.path(entry.Route) != path {
+			var frame []byte
+			size, _, err := readPart(path, entryPart, &frame)
+			if err != nil || decode(frame, entry) != nil || s.path(entry.Route) != path {
 				return os.RemoveAll(path)
 			}
 			s.mu.Lock()
@@ -142,9 +143,9 @@ func (s *Store) Put(entry *Entry, p *page.Page, limit int64) error {
 
 // Update gives a stored page a new entry, as when only its validators have changed.
 func (s *Store) Update(entry *Entry, limit int64) error {
-	var p page.Page
-	if s.read(entry, linksPart, &p.Links) != nil || s.read(entry, navigationPart, &p.Navigation) != nil ||
-		s.read(entry, contentPart, &p.Content) != nil {
+	content, err := s.Content(entry)
+	p := page.Page{Content: content}
+	if err != nil || s.readValue(entry, linksPart, &p.Links) != nil || s.readValue(entry, navigationPart, &p.Navigation) != nil {
 		return nil // the page is forgotten, and the next visit stores it
 	}
 	return s.Put(entry, &p, limit)
@@ -180,31 +181,46 @@ func (s *Store) Retain(keep func(route string) bool) {
 
 // Links reads the links of a stored page.
 func (s *Store) Links(entry *Entry) (links []string, err error) {
-	err = s.read(entry, linksPart, &links)
+	err = s.readValue(entry, linksPart, &links)
 	return links, err
 }
 
 // Navigation reads the navigation of a stored page.
 func (s *Store) Navigation(entry *Entry) (navigation nav.Navigation, err error) {
-	err = s.read(entry, navigationPart, &navigation)
+	err = s.readValue(entry, navigationPart, &navigation)
 	return navigation, err
 }
 
 // Content reads the content of a stored page.
 func (s *Store) Content(entry *Entry) (content page.Content, err error) {
-	err = s.read(entry, contentPart, &content)
+	if err = s.readValue(entry, contentPart, &content); err == nil {
+		err = s.Markdown(entry, func(markdown []byte) { content.Markdown = string(markdown) })
+	}
 	return content, err
 }
 
+// Markdown lends the Markdown of a stored page to use, which must not keep it.
+func (s *Store) Markdown(entry *Entry, use func([]byte)) error {
+	return s.read(entry, markdownPart, func(markdown []byte) error { use(markdown); return nil })
+}
+
+func (s *Store) readValue(entry *Entry, which part, into any) error {
+	return s.read(entry, which, func(frame []byte) error { return decode(frame, into) })
+}
+
 // read forgets a page whose file is damaged, so that the next visit fetches it in full.
-func (s *Store) read(entry *Entry, which part, into any) error {
+func (s *Store) read(entry *Entry, which part, use func([]byte) error) error {
 	current := s.Get(entry.Route)
 	if current == nil || current.BodyHash != entry.BodyHash {
 		return errMissing
 	}
-	_, bodyHash, err := readPart(s.path(entry.Route), which, into)
+	buffer := partBuffers.Get().(*[]byte)
+	defer partBuffers.Put(buffer)
+	_, bodyHash, err := readPart(s.path(entry.Route), which, buffer)
 	if err == nil && bodyHash != entry.BodyHash {
 		err = errMissing
+	} else if err == nil {
+		err = use(*buffer)
 	}
 	if err != nil {
 		s.mu.Lock()
