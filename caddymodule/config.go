@@ -45,7 +45,8 @@ type Config struct {
 	// The most bytes of converted pages that one site keeps on disk. Default: 4 GiB.
 	CacheSize int64 `json:"cache_size,omitempty"`
 
-	// The most bytes of pages and twins that this handler keeps in memory. Default: 128 MiB.
+	// The most bytes of pages and twins that this handler keeps in memory. Default: 128 MiB, or an eighth of the
+	// process's memory limit if that is less.
 	Memory int64 `json:"memory,omitempty"`
 
 	// How many hosts that the config does not name get an index, on a wildcard or hostless site. Default: 16.

@@ -19,7 +19,7 @@ type fetcher struct{ handler *Handler }
 type (
 	fetchKey  struct{}
 	fetchMark struct {
-		// handler is the innermost one that the request passed through.
+		// handler is the one that owns the URL.
 		handler *Handler
 	}
 )

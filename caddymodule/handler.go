@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+	"strings"
 	"sync"
 
 	"github.com/caddyserver/caddy/v2"
@@ -49,6 +50,7 @@ func (h *Handler) Provision(ctx caddy.Context) (err error) {
 	if h.server == nil {
 		return fmt.Errorf("webmcp works only in the routes of an HTTP server")
 	}
+	addRouteCheck(h.server)
 	if isLocalSearch(h.SearchRaw) {
 		h.SearchRaw = nil
 	}
@@ -119,7 +121,8 @@ func (h *Handler) start() {
 	listener := listenerOf(h.server)
 	s.sites.Scope, s.sites.Fetcher, s.sites.Logger = scope, fetcher{h}, h.logger
 	s.sites.Hosts, s.sites.Patterns, s.sites.Origin = place.hosts, place.patterns, listener.origin
-	s.sites.Key = fmt.Sprint(h.server.Name(), " ", scope.Base, " ", place.duplicates)
+	// A server's name would not do: the Caddyfile numbers servers anew when one is added.
+	s.sites.Key = fmt.Sprint(h.server.Listen, " ", scope.Base, " ", place.duplicates)
 	h.sites = site.Start(context.WithValue(context.Background(), http.LocalAddrContextKey, listener.address), s.sites)
 	s.gateway.Sites = h.sites
 	h.gateway = gateway.New(s.gateway)
@@ -131,6 +134,12 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request, next caddyht
 	h.starting.Do(h.start)
 	// Inside handle_path the URL has already been changed, and ours are those that the client sends.
 	sent := r.Context().Value(caddyhttp.OriginalRequestCtxKey).(http.Request).URL
+	outer, _ := caddyhttp.GetVar(r.Context(), ownerVar).(*Handler)
+	if outer != nil && outer.claim(sent.Path) >= h.claim(sent.Path) {
+		return next.ServeHTTP(w, r)
+	}
+	caddyhttp.SetVar(r.Context(), ownerVar, h)
+	defer caddyhttp.SetVar(r.Context(), ownerVar, outer) // for handle_errors
 	if mark, isFetch := r.Context().Value(fetchKey{}).(*fetchMark); isFetch {
 		mark.handler = h
 		caddyhttp.SetVar(r.Context(), caddyhttp.LogSkipVar, true)
@@ -144,6 +153,17 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request, next caddyht
 		return next.ServeHTTP(w, r)
 	}
 	return h.gateway.Serve(w, r, sent, next.ServeHTTP)
+}
+
+// ownerVar names the request variable for the handler that owns the URL, among those that the request has reached.
+const ownerVar = "webmcp.owner"
+
+// claim ranks the handlers that one request passes through, in whichever order: the longest base owns the URL.
+func (h *Handler) claim(path string) int {
+	if h.sites == nil || !h.sites.Scope.Contains(path) && !h.sites.Scope.IsBareBase(strings.TrimSuffix(path, ".md")) {
+		return 0
+	}
+	return len(h.sites.Scope.Base)
 }
 
 // Cleanup releases the sites. A cache stays open if the next config uses it.

@@ -29,6 +29,16 @@ type position struct {
 	base  string
 	// stripped is the prefix that has been taken off the path so far.
 	stripped string
+	// passed holds the handlers that every request has been through by here.
+	passed []step
+	// guarded says that some requests have been through a handler that may refuse them for their credentials.
+	guarded bool
+}
+
+// A step is a handler with the base at its place in the routes.
+type step struct {
+	handler caddyhttp.MiddlewareHandler
+	base    string
 }
 
 // maxInvokes bounds named routes that invoke each other.
@@ -66,7 +76,8 @@ func locate(server *caddyhttp.Server, handler *Handler) placement {
 	return place
 }
 
-func walkRoutes(server *caddyhttp.Server, routes caddyhttp.RouteList, outer position, invokes int, found func(*Handler, position)) {
+// walkRoutes calls found for each of our handlers, and returns the position after the routes.
+func walkRoutes(server *caddyhttp.Server, routes caddyhttp.RouteList, outer position, invokes int, found func(*Handler, position)) position {
 	for _, r := range routes {
 		at := outer.narrowedBy(r.MatcherSets)
 		for _, handler := range r.Handlers {
@@ -74,10 +85,10 @@ func walkRoutes(server *caddyhttp.Server, routes caddyhttp.RouteList, outer posi
 			case *Handler:
 				found(h, at)
 			case *caddyhttp.Subroute:
-				walkRoutes(server, h.Routes, at, invokes, found)
+				at.follow(walkRoutes(server, h.Routes, at, invokes, found))
 			case *caddyhttp.Invoke:
 				if named := server.NamedRoutes[h.Name]; named != nil && invokes < maxInvokes {
-					walkRoutes(server, caddyhttp.RouteList{*named}, at, invokes+1, found)
+					at.follow(walkRoutes(server, caddyhttp.RouteList{*named}, at, invokes+1, found))
 				}
 			case *rewrite.Rewrite:
 				if prefix := strings.Trim(h.StripPathPrefix, "/"); prefix != "" && len(r.MatcherSets) == 0 {
@@ -89,9 +100,20 @@ func walkRoutes(server *caddyhttp.Server, routes caddyhttp.RouteList, outer posi
 					at.stripped, at.base = outer.stripped, outer.base
 				}
 			}
+			at.passed, at.guarded = append(slices.Clip(at.passed), step{handler, at.base}), at.guarded || mayRefuse(handler)
+		}
+		switch {
+		case r.Terminal || r.Group != "": // a site block or a handle block, which keeps its requests
+		case len(r.MatcherSets) == 0:
+			outer.follow(at)
+		default:
+			outer.guarded = at.guarded
 		}
 	}
+	return outer
 }
+
+func (p *position) follow(after position) { p.passed, p.guarded = after.passed, after.guarded }
 
 // narrowedBy applies what all the alternatives of a route's matcher have in common.
 func (p position) narrowedBy(alternatives caddyhttp.MatcherSets) position {

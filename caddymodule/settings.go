@@ -17,6 +17,7 @@ import (
 	"github.com/caddyserver/caddy/v2"
 	"golang.org/x/net/http/httpguts"
 
+	"github.com/caddywebmcp/caddy-webmcp/internal/budget"
 	"github.com/caddywebmcp/caddy-webmcp/internal/crawl"
 	"github.com/caddywebmcp/caddy-webmcp/internal/custom"
 	"github.com/caddywebmcp/caddy-webmcp/internal/gateway"
@@ -57,7 +58,7 @@ func (c *Config) resolve(expand func(string) string) (settings, error) {
 				MaxPages:    cmp.Or(c.Crawl.MaxPages, 100_000),
 			},
 		},
-		gateway: gateway.Config{Prefix: c.ToolPrefix, Hint: c.AgentHint, Memory: cmp.Or(c.Memory, 128<<20)},
+		gateway: gateway.Config{Prefix: c.ToolPrefix, Hint: c.AgentHint, Memory: cmp.Or(c.Memory, int64(min(128<<20, budget.MemoryLimit()/8)))},
 	}
 	_, selectorErr := page.NewConverter(c.Content, c.Ignore)
 	return s, cmp.Or(c.resolvePaths(&s), c.resolveOrigins(&s, expand), c.resolveTools(&s), c.resolveCredentials(&s, expand),
