@@ -56,18 +56,19 @@ func cacheFiles(t *testing.T, s *server, folder string) (files []string) {
 	return files
 }
 
-func TestCredentialsAreNotSentToAPublicSite(t *testing.T) {
+func TestCredentialsAreNotSentForPublicPages(t *testing.T) {
 	t.Parallel()
 	u := startFiles(t, manual())
 	s := startProxy(t, u, letCrawlerIn)
 	s.waitReady()
 	for _, r := range u.drain() {
-		if signedIn(r) || r.Header.Get("X-Forwarded-For") != "203.0.113.1" {
+		// The home page is read both ways, since its menus may have more for someone who is signed in.
+		if r.URL.Path != "/" && (signedIn(r) || r.Header.Get("X-Forwarded-For") != "203.0.113.1") {
 			t.Errorf("%s came with %v", r.URL, r.Header)
 		}
 	}
-	if status := s.status()[0]; status.SignedIn || !strings.Contains(status.Problem, "home page is public") || !strings.Contains(s.log.String(), "not used") {
-		t.Errorf("neither log nor status says why: %+v", status)
+	if status := s.status()[0]; status.Pages != 5 || status.Problem != "" {
+		t.Errorf("got %+v", status)
 	}
 }
 

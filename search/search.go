@@ -31,6 +31,8 @@ type Group struct {
 	Results []Result `json:"results"`
 	// Note tells the agent what the results do not show, such as a word that the site lacks.
 	Note string `json:"note,omitempty"`
+	// Partial says that matches may be missing.
+	Partial bool `json:"partial,omitempty"`
 }
 
 // Result is one match.

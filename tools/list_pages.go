@@ -17,7 +17,7 @@ type PageList struct {
 	Total  int          `json:"total"`
 	Offset int          `json:"offset"`
 	Limit  int          `json:"limit"`
-	// Partial says that the site is still being indexed.
+	// Partial says that pages may be missing: the site is still being indexed, or some access checks failed.
 	Partial bool `json:"partial,omitempty"`
 }
 
@@ -55,7 +55,7 @@ var listPages = define(Tool{
 		return nil, err
 	}
 	matches := matching(listing.Outline)
-	list := PageList{Pages: []ListedPage{}, Total: len(matches), Offset: input.Offset, Limit: input.Limit, Partial: !listing.Ready}
+	list := PageList{Pages: []ListedPage{}, Total: len(matches), Offset: input.Offset, Limit: input.Limit, Partial: listing.Partial}
 	matches = matches[min(input.Offset, len(matches)):]
 	for _, summary := range matches[:min(input.Limit, len(matches))] {
 		list.Pages = append(list.Pages, ListedPage{metaOf(summary), orEmpty(summary.TOC), summary.Kind == page.Shell})

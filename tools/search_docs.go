@@ -7,6 +7,7 @@ import (
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/index"
 	"github.com/caddywebmcp/caddy-webmcp/internal/schema"
+	"github.com/caddywebmcp/caddy-webmcp/search"
 )
 
 type searchInput struct {
@@ -27,7 +28,15 @@ var searchDocs = define(Tool{
 	if err != nil {
 		return nil, err
 	}
-	return view.Search(ctx, input.Query, edition, input.Limit)
+	results, err := view.Search(ctx, input.Query, edition, "", input.Limit)
+	if results.Incomplete {
+		if len(results.Groups) == 0 {
+			results.Groups = []search.Group{{Results: []search.Result{}}}
+		}
+		results.Groups[0].Partial = true
+		results.Groups[0].Note = "The results are incomplete: the site did not say whether you may read some pages. Try again shortly."
+	}
+	return results.Groups, err
 })
 
 func query(s *jsonschema.Schema) *jsonschema.Schema {

@@ -4,6 +4,7 @@ package access
 import (
 	"context"
 	"net/http"
+	"sync"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/crawl"
 	"github.com/caddywebmcp/caddy-webmcp/internal/failure"
@@ -24,9 +25,15 @@ type Guard struct {
 	Publisher *publish.Publisher
 	// Provider answers searches in place of the local index.
 	Provider search.Provider
+	Cache    *Cache
+	// Matchers returns a value that is the same for two paths if the path matchers in the server's config treat them alike.
+	Matchers func(path string) string
 	// FirstSession ends once the crawler has asked for the home page, and FirstPass once callers should no longer wait for
 	// a complete catalog.
 	FirstSession, FirstPass <-chan struct{}
+
+	grouping sync.Mutex
+	groups   *groups
 }
 
 // await returns when done or ctx ends.

@@ -8,6 +8,7 @@ import (
 	"github.com/caddywebmcp/caddy-webmcp/internal/catalog"
 	"github.com/caddywebmcp/caddy-webmcp/internal/crawl"
 	"github.com/caddywebmcp/caddy-webmcp/internal/reader"
+	"github.com/caddywebmcp/caddy-webmcp/internal/task"
 )
 
 var errNotice = errors.New("it gives the same answer at every path")
@@ -17,37 +18,32 @@ func (c *Caller) Admit(ctx context.Context) (*View, error) {
 	if c.view != nil {
 		return c.view, nil
 	}
-	crawler := c.guard.Crawler
 	if c.guard.Publisher != nil {
 		await(ctx, c.guard.FirstSession)
 	}
-	s := crawler.Session()
+	s := c.guard.Crawler.Session()
 	c.visitor.Home = s.Home
-	for _, path := range slices.Compact([]string{s.StartURL, s.Home}) {
-		v := c.checkHome(ctx, s, path)
+	paths, visits := slices.Compact([]string{s.StartURL, s.Home}), make([]reader.Visit, 2)
+	if err := task.Each(len(paths), paths, func(path string) { visits[slices.Index(paths, path)] = c.checkHome(ctx, s, path) }); err != nil {
+		return nil, err
+	}
+	for _, v := range visits[:len(paths)] {
 		if c.observe(v); v.Outcome != reader.Found {
 			return nil, v.Err()
 		}
 	}
-	if s.Identity == catalog.SignedIn {
-		c.Private = true
-		anonymous := crawler.NoSession()
-		if _, home := anonymous.VisitHome(ctx); home.Outcome == reader.Failed {
-			return nil, home.Err()
-		} else if !crawl.IsDenied(home) {
-			// The site has gone public, so its home page no longer keeps strangers from what the crawler's account saw.
-			crawler.Schedule.Request()
-			s = anonymous
-		}
+	if home := visits[len(paths)-1]; s.Private && home.Entry != nil {
+		c.remember(home)
 	}
-	c.view = &View{guard: c.guard, session: s}
+	c.Private = c.Private || s.Private
+	c.view = &View{caller: c, guard: c.guard, session: s}
 	return c.view, nil
 }
 
 func (c *Caller) checkHome(ctx context.Context, s *crawl.Session, path string) reader.Visit {
 	check := func(path string) reader.Visit { return c.visitor.Check(ctx, path) }
 	var v reader.Visit
-	if s.Identity == catalog.SignedIn {
+	if s.Private {
 		v = c.visitor.Visit(ctx, path) // only its body shows a sign-in form for what it is
 	} else {
 		v = check(path)
@@ -63,7 +59,7 @@ func (c *Caller) checkHome(ctx context.Context, s *crawl.Session, path string) r
 		v.Outcome = reader.Found
 	case s.Denied: // nothing is listed, and the home page's route is unknown
 		return c.visitor.Follow(v, check)
-	case s.Identity == catalog.Anonymous && target.VerifiedAs == catalog.Anonymous: // such as the home page in the caller's language
+	case target.Visibility == catalog.Public: // such as the home page in the caller's language
 		return c.visitor.Follow(v, check)
 	default:
 		v.Outcome = reader.Refused

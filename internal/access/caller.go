@@ -5,10 +5,12 @@ import (
 	"net/http"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/catalog"
+	"github.com/caddywebmcp/caddy-webmcp/internal/crawl"
 	"github.com/caddywebmcp/caddy-webmcp/internal/fetch"
 	"github.com/caddywebmcp/caddy-webmcp/internal/header"
 	"github.com/caddywebmcp/caddy-webmcp/internal/page"
 	"github.com/caddywebmcp/caddy-webmcp/internal/reader"
+	"github.com/caddywebmcp/caddy-webmcp/internal/route"
 	"github.com/caddywebmcp/caddy-webmcp/internal/store"
 )
 
@@ -18,6 +20,7 @@ type Caller struct {
 	guard   *Guard
 	visitor reader.Visitor
 	view    *View
+	key     callerKey
 	// Header is that of the upstream's last response to this caller.
 	Header http.Header
 	// Private says that what was read must stay out of shared caches.
@@ -26,7 +29,7 @@ type Caller struct {
 
 // Caller returns the view of the one who sent r. Query goes with each request for a page.
 func (g *Guard) Caller(r *http.Request, query string) *Caller {
-	c := &Caller{guard: g, visitor: g.Upstream.As(fetch.AsCaller(g.Upstream.Fetcher, r))}
+	c := &Caller{guard: g, key: g.keyOf(r), visitor: g.Upstream.As(fetch.AsCaller(g.Upstream.Fetcher, r))}
 	c.visitor.Query, c.visitor.Home = query, g.Crawler.Session().Home
 	c.Private = header.HasCredentials(r) || r.Header["Cookie"] != nil
 	return c
@@ -40,6 +43,32 @@ func (c *Caller) observe(v reader.Visit) {
 	c.Private = c.Private || header.IsPrivate(c.Header) || c.Header["Set-Cookie"] != nil
 }
 
+// remember keeps the outcome of a visit for the caller's later lists and searches.
+func (c *Caller) remember(v reader.Visit) {
+	c.guard.Cache.add(c.key, map[string]decision{v.Route: decisionOf(v)})
+}
+
+// revalidate finds out whether the caller may read a page, and which copy. It is safe for concurrent use.
+func (c *Caller) revalidate(ctx context.Context, path string, public bool) reader.Visit {
+	visitor := c.visitor
+	visitor.Query = ""
+	visit := func(path string) reader.Visit { return visitor.Visit(ctx, path) }
+	v := visit(path)
+	if v.Outcome == reader.Moved && route.Key(v.Target) == route.Key(path) {
+		return visitor.Follow(v, visit)
+	}
+	return v
+}
+
+// load returns the content of the caller's own copy of a page.
+func (c *Caller) load(ctx context.Context, entry *store.Entry) (page.Content, error) {
+	_, content, err := c.visitor.Load(ctx, reader.Visit{Route: entry.Route, Entry: entry})
+	if outcome := reader.OutcomeOf(err); outcome != "" && outcome != reader.Failed {
+		err = crawl.ErrGone
+	}
+	return content, err
+}
+
 // Document is a page, or a text file of the upstream's own, that the caller may read.
 type Document struct {
 	*store.Entry
@@ -51,11 +80,21 @@ type Document struct {
 }
 
 func (c *Caller) document(v reader.Visit) (*Document, error) {
-	if c.observe(v); v.Outcome != reader.Found {
+	c.observe(v)
+	r, recorded := c.guard.Crawler.Records.Get(v.Route)
+	if recorded && r.FileType == "" && c.visitor.Query == "" && v.Outcome != reader.Failed {
+		if r.Visibility == catalog.Public && v.Outcome != reader.Found {
+			c.guard.Crawler.Recheck(v.Route)
+		}
+		if _, earlier := c.guard.Cache.decisions(c.key)[v.Route]; earlier || r.Visibility != catalog.Public || v.Outcome != reader.Found {
+			c.remember(v)
+		}
+	}
+	if v.Outcome != reader.Found {
 		return nil, v.Err()
 	}
 	// Credentials take many forms, so only what the anonymous crawler saw too counts as public.
-	if !c.guard.Crawler.Records.Verified(v.Route, v.Entry.ContentHash, catalog.Anonymous) {
+	if r.Visibility != catalog.Public || r.ContentHash != v.Entry.ContentHash {
 		c.Private = true
 	}
 	return &Document{Entry: v.Entry, caller: c, visit: v}, nil

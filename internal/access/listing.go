@@ -1,125 +1,221 @@
 package access
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"time"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/zeebo/xxh3"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/catalog"
 	"github.com/caddywebmcp/caddy-webmcp/internal/crawl"
-	"github.com/caddywebmcp/caddy-webmcp/internal/llms"
 	"github.com/caddywebmcp/caddy-webmcp/internal/outline"
 	"github.com/caddywebmcp/caddy-webmcp/internal/page"
 	"github.com/caddywebmcp/caddy-webmcp/internal/reader"
-	"github.com/caddywebmcp/caddy-webmcp/internal/store"
 )
 
-// verifyTimeout is how long a caller waits for stored pages to be verified. The rest are left out.
-const verifyTimeout = 5 * time.Second
+// maxExact is the number of pages up to which a list checks each one, since a sample would save little.
+const maxExact = 16
 
-// View is what an admitted caller may see of the crawler's work.
-type View struct {
-	guard   *Guard
-	session *crawl.Session
-	catalog *catalog.Catalog
-}
-
-func (v *View) open(ctx context.Context) error {
-	switch {
-	case v.catalog != nil:
-		return nil
-	case v.guard.Publisher == nil:
-		return ErrTooManySites
-	}
-	if await(ctx, v.guard.FirstPass); v.session.Identity == catalog.Unverified {
-		v.catalog = catalog.Build(v.session.Scope.Base, v.session.Home, nil, nil)
-	} else {
-		v.catalog = v.guard.Publisher.Current(v.session)
-	}
-	return nil
-}
-
-func (v *View) ready() bool {
-	return !v.catalog.IsDraft() && v.catalog.CompleteAs == v.session.Identity
-}
-
-// shows reports whether the catalog's version of a page or file may be shown.
-func (v *View) shows(path string) bool {
-	r, ok := v.catalog.Records[path]
-	return ok && (v.ready() || v.guard.Crawler.Records.Verified(path, r.ContentHash, v.session.Identity))
-}
-
-func (v *View) verify(ctx context.Context, paths []string) {
-	if !v.ready() {
-		ctx, cancel := context.WithTimeout(ctx, verifyTimeout)
-		defer cancel()
-		v.session.Verify(ctx, paths)
-	}
-}
-
-// Edition resolves a language and a version, which default to those of the open page.
-func (v *View) Edition(ctx context.Context, openPath, lang, version string) (outline.Edition, error) {
-	if err := v.open(ctx); err != nil {
-		return outline.Edition{}, err
-	}
-	return v.catalog.Outline.Edition(openPath, lang, version)
-}
-
-// Listing is the site's structure, holding only pages that may be shown.
+// Listing is the site's structure, holding only pages that the caller may see.
 type Listing struct {
-	*outline.Outline
-	LLMs *llms.Files
+	catalog.Contents
 	// Ready says that a whole pass has finished under the running config.
 	Ready bool
-	// Serial is the same for two ready listings only if they are the same.
-	Serial uint64
+	// Partial says that pages may be missing: the site is not ready, or some checks failed or are still to be made.
+	Partial bool
+	// Key is the same for two listings only if they have the same contents. It is empty for a partial one.
+	Key string
 
-	view *View
+	checker *checker
 }
 
-// List returns the site's structure. Until the first pass has finished, it holds the pages that the crawler has
-// reached and those that needs asks for, as far as they can be verified on the spot. The outline given to needs may
-// hold pages that are no longer public: nothing in it may be shown.
-func (v *View) List(ctx context.Context, needs func(unverified *outline.Outline) []*page.Summary) (*Listing, error) {
+// List returns the site's structure, checked as the caller for the pages that needs picks: a sample of each folder if
+// they are public, and each page otherwise. Nothing in the outline that needs is given may be shown.
+func (v *View) List(ctx context.Context, needs func(unchecked *outline.Outline) []*page.Summary) (*Listing, error) {
 	if err := v.open(ctx); err != nil {
 		return nil, err
 	}
-	if v.ready() {
-		return &Listing{v.catalog.Outline, v.catalog.LLMs, true, v.catalog.Serial, v}, nil
-	}
-	paths := []string{v.session.Home}
+	var paths []string
 	for _, summary := range needs(v.catalog.Outline) {
 		if summary != nil {
 			paths = append(paths, summary.Route)
 		}
 	}
-	v.verify(ctx, paths)
-	shown := v.catalog.Outline.Filter(v.shows)
-	return &Listing{shown, llms.New(shown), false, v.catalog.Serial, v}, nil
+	c := v.newChecker(listTTL)
+	c.checkForList(ctx, paths)
+	return c.listing(paths), nil
 }
 
-// entry returns what stands for a page in llms-full.txt: the upstream's own Markdown, if it has any.
-func (l *Listing) entry(summary *page.Summary) *store.Entry {
-	records := l.view.catalog.Records
-	if twin := l.view.session.Scope.Twin(summary.Route); l.view.shows(twin) && records[twin].FileType != "" {
-		return records[twin].Entry
+func (c *checker) checkForList(ctx context.Context, paths []string) {
+	groups := slices.Concat(c.groups.restricted, c.publicGroups(paths))
+	var first []string
+	if len(paths) <= maxExact {
+		first = slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return c.changes[path] == crawl.Failing })
 	}
-	return records[summary.Route].Entry
+	// A denied sample calls for more of its group, and those come before the groups that the budget has no room for.
+	for room := maxChecks * 3 / 4; ; room, first = maxChecks, nil {
+		var more, fresh []string
+		for _, g := range groups {
+			if samples := c.nextSamples(g); g.restricted || len(samples) > 1 {
+				more = append(more, samples...)
+			} else {
+				fresh = append(fresh, samples...)
+			}
+		}
+		if !c.check(ctx, slices.Concat(first, more, fresh[:min(len(fresh), room)])) {
+			break
+		}
+	}
+	denied := c.deniedGroups()
+	c.check(ctx, slices.DeleteFunc(append([]string{c.session.Home}, paths...), func(path string) bool {
+		return c.isPublic(path) || denied[c.groups.byRoute[path]]
+	}))
+}
+
+// publicGroups returns the groups of the public pages among paths, those that matter most first.
+func (c *checker) publicGroups(paths []string) (groups []*group) {
+	seen := map[*group]bool{nil: true}
+	// The home page has been checked, and stands for its group until a page of that is denied.
+	home := c.groups.byRoute[c.session.Home]
+	seen[home] = home != nil && len(c.nextSamples(home)) < 2
+	for _, path := range paths {
+		if g := c.groups.byRoute[path]; !seen[g] && !g.restricted {
+			groups, seen[g] = append(groups, g), true
+		}
+	}
+	slices.SortStableFunc(groups, func(a, b *group) int { return cmp.Compare(b.priority(), a.priority()) })
+	return groups
+}
+
+// priority is higher where a rule is likelier, or would hide more.
+func (g *group) priority() int {
+	if g.named {
+		return math.MaxInt
+	}
+	return len(g.routes)
+}
+
+// listing filters the outline by what is known so far. Needed are the pages whose absence would make it partial.
+func (c *checker) listing(needed []string) *Listing {
+	denied := c.deniedGroups()
+	shows := func(path string) bool {
+		if d, ok := c.decisions[path]; ok {
+			return d.allows() && (!denied[c.groups.byRoute[path]] || c.ownCopy(c.catalog.Records[path]) == nil)
+		}
+		return c.isPublic(path) && !denied[c.groups.byRoute[path]]
+	}
+	l := &Listing{Contents: c.catalog.Contents, Ready: c.catalog.Complete, Key: fmt.Sprint(c.catalog.Serial), checker: c}
+	copies, hidesAny := map[string]*page.Summary{}, false
+	for path, d := range c.decisions {
+		if own := c.ownCopy(c.catalog.Records[path]); own != nil {
+			copies[path] = &own.Summary
+		}
+		hidesAny = hidesAny || !d.allows()
+	}
+	if !l.Ready || hidesAny || len(copies)+len(c.doubted)+len(c.groups.restricted) > 0 || c.session.Private {
+		c.incomplete = c.incomplete || slices.ContainsFunc(needed, func(path string) bool {
+			return c.hasFailed(path) || !shows(path) && !c.isDecided(path) && !denied[c.groups.byRoute[path]]
+		})
+		c.caller.Private = c.caller.Private || hidesAny || len(copies) > 0
+		l.Key += c.hashOf(shows)
+		l.Contents, _ = c.guard.Cache.contents.ComputeIfAbsent(l.Key, func() (catalog.Contents, bool) {
+			return c.catalog.Filter(shows, copies), false
+		})
+	}
+	if l.Partial = !l.Ready || c.incomplete; l.Partial {
+		l.Key = ""
+	}
+	return l
+}
+
+// hashOf identifies which pages are shown, and in whose copy.
+func (c *checker) hashOf(shows func(path string) bool) string {
+	var sum xxh3.Uint128
+	for path, r := range c.catalog.Records {
+		if !shows(path) {
+			continue
+		}
+		if own := c.ownCopy(r); own != nil {
+			path += " " + own.ContentHash
+		}
+		hash := xxh3.HashString128(path)
+		sum.Hi, sum.Lo = sum.Hi+hash.Hi, sum.Lo+hash.Lo // the order of a map is random
+	}
+	return fmt.Sprintf(" %x", sum)
 }
 
 // ContentHash changes whenever a listed page's Markdown does.
-func (l *Listing) ContentHash(summary *page.Summary) string { return l.entry(summary).ContentHash }
+func (l *Listing) ContentHash(summary *page.Summary) string {
+	if r, _ := l.text(summary.Route); r.Entry != nil {
+		return r.ContentHash
+	}
+	return ""
+}
 
-// Markdown returns the stored text of a listed page; none if the page has gone since.
+// text returns what stands for a page's text: the upstream's own Markdown if it has any, and nothing if the page is
+// failing, since it may have been made private. Own says that the text must be read as the caller.
+func (l *Listing) text(path string) (r catalog.Record, own bool) {
+	c := l.checker
+	r = c.catalog.Records[path]
+	switch d, twin := c.decisions[path], c.session.Scope.Twin(path); {
+	case d.allows() && (!c.isPublic(path) || c.ownCopy(r) != nil):
+		return catalog.Record{Entry: d.entry}, true
+	case !d.allows() && c.changes[path] == crawl.Failing:
+		return catalog.Record{}, false
+	case c.isPublic(twin) && c.catalog.Records[twin].FileType != "":
+		return c.catalog.Records[twin], false
+	}
+	return r, false
+}
+
+// Markdown returns the text of a listed page; none if the page has gone since.
 func (l *Listing) Markdown(ctx context.Context, summary *page.Summary) (string, error) {
-	entry := l.entry(summary)
-	content, err := l.view.session.LoadContent(ctx, entry)
+	r, own := l.text(summary.Route)
+	if r.Entry == nil {
+		return "", nil
+	}
+	var (
+		content page.Content
+		err     error
+	)
+	if own {
+		content, err = l.checker.caller.load(ctx, r.Entry)
+	} else {
+		content, err = l.checker.session.LoadContent(ctx, r)
+	}
 	switch {
 	case errors.Is(err, crawl.ErrGone):
 		return "", nil
-	case err == nil && entry.FileType != "":
-		_, text := reader.ParseMarkdown(content.Markdown, entry.FileType)
+	case err == nil && r.FileType != "":
+		_, text := reader.ParseMarkdown(content.Markdown, r.FileType)
 		return text, nil
 	}
 	return content.Markdown, err
+}
+
+// Quote checks as the caller the pages that are about to be quoted. The listing that it returns is without those that
+// are denied, and has the caller's own copy of those that differ. If it is l itself, all of them may be quoted.
+func (l *Listing) Quote(ctx context.Context, paths []string) *Listing {
+	c, recent := l.checker, l.checker.newChecker(quoteTTL)
+	recent.check(ctx, paths)
+	next, same := *c, true
+	next.decisions = maps.Clone(c.decisions)
+	for _, path := range paths {
+		d, ok := recent.decisions[path]
+		if !ok {
+			d.outcome = reader.Failed
+		}
+		before := cmp.Or(c.decisions[path].entry, c.catalog.Records[path].Entry)
+		next.decisions[path], same = d, same && d.allows() && d.entry.ContentHash == before.ContentHash
+	}
+	if same {
+		return l
+	}
+	next.checkForList(ctx, paths)
+	return next.listing(paths)
 }

@@ -3,123 +3,220 @@ package access
 import (
 	"context"
 	"errors"
+	"maps"
 	"net/http"
-	"net/url"
 	"slices"
-	"sync"
+	"strings"
 
+	"github.com/caddywebmcp/caddy-webmcp/internal/catalog"
 	"github.com/caddywebmcp/caddy-webmcp/internal/failure"
 	"github.com/caddywebmcp/caddy-webmcp/internal/index"
 	"github.com/caddywebmcp/caddy-webmcp/internal/outline"
 	"github.com/caddywebmcp/caddy-webmcp/internal/page"
-	"github.com/caddywebmcp/caddy-webmcp/internal/reader"
-	"github.com/caddywebmcp/caddy-webmcp/internal/route"
-	"github.com/caddywebmcp/caddy-webmcp/internal/task"
+	"github.com/caddywebmcp/caddy-webmcp/internal/store"
 	"github.com/caddywebmcp/caddy-webmcp/search"
 )
 
-// searchRounds is how often a search is run to make up for hits that could not be verified.
-const searchRounds = 3
+const (
+	// searchRounds is how often a search is run to make up for hits that the caller is denied.
+	searchRounds = 5
+	// maxExceptions is how many hits are tried in restricted folders whose samples the caller was denied.
+	maxExceptions = 4
+)
 
 var errRebuilding = failure.New(http.StatusServiceUnavailable, "the search index is being rebuilt; try again shortly, or use list_pages")
 
-// Search returns the best matches for text in one edition.
-func (v *View) Search(ctx context.Context, text string, edition outline.Edition, limit int) ([]search.Group, error) {
-	listing, err := v.List(ctx, func(*outline.Outline) []*page.Summary { return nil })
-	if err != nil {
-		return nil, err
+// Results is the outcome of a search.
+type Results struct {
+	Groups []search.Group
+	// Incomplete says that hits were left out only because their checks failed or could not be made.
+	Incomplete bool
+	// Missing and BetterEditions are as in [index.Results]. They are empty if they might tell of a page that the caller
+	// has not been checked for.
+	Missing        []index.Missing
+	BetterEditions []string
+}
+
+// Search returns the best matches for text in one edition, among the pages whose routes begin with prefix.
+// Each page that it quotes has been checked as the caller.
+func (v *View) Search(ctx context.Context, text string, edition outline.Edition, prefix string, limit int) (results Results, err error) {
+	if err := v.open(ctx); err != nil {
+		return results, err
 	}
-	if provider := v.guard.Provider; provider != nil {
-		groups, err := provider.Search(ctx, search.Query{Text: text, Limit: limit, Lang: edition.Lang, Version: edition.Version})
-		if err != nil {
-			return nil, failure.New(http.StatusBadGateway, "The search failed: %v", err)
-		}
-		return v.screen(ctx, groups, limit), nil
+	c := v.newChecker(quoteTTL)
+	if v.guard.Provider != nil {
+		results.Groups, err = c.searchProvider(ctx, search.Query{Text: text, Limit: limit, Lang: edition.Lang, Version: edition.Version}, prefix)
+		results.Incomplete = c.incomplete
+		return results, err
 	}
-	results, err := v.searchIndex(ctx, text, edition, limit)
+	query := index.Query{Text: text, Edition: edition.Key(), Limit: limit}
+	found, err := c.searchIndex(ctx, query, prefix)
 	if errors.Is(err, index.ErrDamaged) && v.guard.Publisher.RepairIndex(v.session, v.catalog) == nil {
-		results, err = v.searchIndex(ctx, text, edition, limit)
+		found, err = c.searchIndex(ctx, query, prefix)
 	}
 	if errors.Is(err, index.ErrDamaged) {
 		v.guard.Crawler.Schedule.Request()
-		return nil, errRebuilding
+		return results, errRebuilding
 	}
-	return []search.Group{{Group: listing.TitleOf(edition), Results: results}}, err
+	results = Results{Groups: []search.Group{{Group: c.listing(nil).TitleOf(edition), Results: resultsOf(found.Hits)}}, Incomplete: c.incomplete}
+	if c.knowsAllRestricted() {
+		results.Missing, results.BetterEditions = found.Missing, found.BetterEditions
+	}
+	return results, err
 }
 
-func (v *View) searchIndex(ctx context.Context, text string, edition outline.Edition, limit int) ([]search.Result, error) {
-	who := v.session.Identity
-	ix, indexed, err := v.guard.Publisher.SearchIndex(v.session, v.catalog)
+// searchIndex searches the pages that the caller is not known to be denied, checks the hits, and repeats until all are
+// allowed. The last search has not seen any page that was denied, so such a page has no effect on the result.
+func (c *checker) searchIndex(ctx context.Context, query index.Query, prefix string) (found index.Results, err error) {
+	ix, indexed, err := c.guard.Publisher.SearchIndex(c.session, c.catalog)
 	if ix == nil {
-		return []search.Result{}, err
+		return found, err
 	}
-	dropped := map[string]bool{}
-	keep := func(path string) bool {
-		return v.catalog.Records[path].Entry != nil && indexed.Records[path].Entry != nil && !dropped[path]
-	}
+	// Restricted folders are sampled whatever the query, or what the caller learns would depend on their text.
+	groups := slices.Clone(c.groups.restricted)
 	for round := 1; ; round++ {
-		hits, err := ix.Search(ctx, text, edition.Key(), limit, keep)
-		if err != nil {
-			return nil, err
+		denied := c.deniedGroups()
+		query.Keep = c.searchable(indexed, denied, prefix)
+		if found, err = ix.Find(ctx, query); err != nil {
+			return found, err
 		}
-		paths := make([]string, len(hits))
-		for i, hit := range hits {
-			paths[i] = hit.Route
+		due := append(routesOf(found.Hits), c.exceptions(ctx, ix, query)...)
+		for _, g := range groups {
+			due = append(due, c.nextSamples(g)...)
 		}
-		v.verify(ctx, paths)
-		results := make([]search.Result, 0, len(hits))
-		for _, hit := range hits {
-			// The index may hold what an earlier config served at this route, so it is the hit's text that counts.
-			if v.ready() && indexed.CompleteAs == who || v.guard.Crawler.Records.Verified(hit.Route, indexed.Records[hit.Route].ContentHash, who) {
-				results = append(results, hit.Result)
-			} else {
-				dropped[hit.Route] = true
+		if round > searchRounds || !c.check(ctx, due) || c.allowsAll(due) && len(denied) == 0 {
+			break
+		}
+		for _, path := range due {
+			if g := c.groups.byRoute[path]; g != nil && !c.decisions[path].allows() && !slices.Contains(groups, g) {
+				groups = append(groups, g)
 			}
 		}
-		if len(results) == len(hits) || round == searchRounds {
-			return results, nil
+	}
+	for path := range c.decisions {
+		c.incomplete = c.incomplete || c.hasFailed(path)
+	}
+	found.Hits, err = c.quote(ctx, query, found.Hits, indexed.Records)
+	return found, err
+}
+
+// exceptions returns the best hits in the restricted folders where the caller has been denied a page. A reader with an
+// account may have been given single pages there, which the samples would miss.
+func (c *checker) exceptions(ctx context.Context, ix *index.Index, query index.Query) []string {
+	suspect := map[*group]bool{}
+	for path, d := range c.decisions {
+		if g := c.groups.byRoute[path]; g != nil && g.restricted && !d.allows() {
+			suspect[g] = true
 		}
+	}
+	if len(suspect) == 0 || !c.readsRestricted() {
+		return nil
+	}
+	query.Limit, query.Keep = maxExceptions, func(path string) bool { return suspect[c.groups.byRoute[path]] }
+	found, _ := ix.Find(ctx, query) // the search proper reports any fault
+	return routesOf(found.Hits)
+}
+
+// searchable returns the filter for a search, or nil if it would keep every page.
+func (c *checker) searchable(indexed *catalog.Catalog, denied map[*group]bool, prefix string) func(path string) bool {
+	if indexed.Serial == c.catalog.Serial && prefix == "" && len(denied) == 0 && c.allowsAll(slices.Collect(maps.Keys(c.decisions))) {
+		return nil
+	}
+	return func(path string) bool {
+		if !strings.HasPrefix(path, prefix) {
+			return false
+		} else if d, ok := c.decisions[path]; ok {
+			return d.allows()
+		}
+		return c.catalog.Records[path].Entry != nil && !denied[c.groups.byRoute[path]]
 	}
 }
 
-// screen holds a provider's results to the rules of our own index, since its crawler may have seen more than ours.
-func (v *View) screen(ctx context.Context, groups []search.Group, limit int) []search.Group {
-	var links []string
-	for _, group := range groups {
-		for _, result := range group.Results {
-			links = append(links, result.Link)
+// knowsAllRestricted reports whether a search has read only text that the caller is known to be allowed, or is public.
+func (c *checker) knowsAllRestricted() bool {
+	denied := c.deniedGroups()
+	for _, g := range c.groups.restricted {
+		if !denied[g] && slices.ContainsFunc(g.routes, func(path string) bool {
+			return !c.isDecided(path) || c.ownCopy(c.catalog.Records[path]) != nil
+		}) {
+			return false
 		}
 	}
-	var allowed sync.Map
-	_ = task.Each(v.guard.Crawler.Concurrency, links[:min(len(links), limit)], func(link string) {
-		if v.mayName(ctx, link) {
-			allowed.Store(link, true)
-		}
-	})
-	screened := []search.Group{}
-	for _, group := range groups {
-		group.Results = slices.DeleteFunc(slices.Clone(group.Results), func(r search.Result) bool { _, ok := allowed.Load(r.Link); return !ok })
-		group.Results = group.Results[:min(len(group.Results), limit)]
-		if limit -= len(group.Results); len(group.Results) > 0 {
-			screened = append(screened, group)
-		}
-	}
-	return screened
+	return c.catalog.Complete
 }
 
-func (v *View) mayName(ctx context.Context, link string) bool {
-	target, err := url.Parse(link)
+func (c *checker) allowsAll(paths []string) bool {
+	return !slices.ContainsFunc(paths, func(path string) bool { return !c.decisions[path].allows() })
+}
+
+// readsRestricted reports whether the caller has been allowed any restricted page.
+func (c *checker) readsRestricted() bool {
+	for path, d := range c.decisions {
+		if d.allows() && c.isRestricted(path) {
+			return true
+		}
+	}
+	return false
+}
+
+func routesOf(hits []index.Hit) (paths []string) {
+	for _, hit := range hits {
+		paths = append(paths, hit.Route)
+	}
+	return paths
+}
+
+func resultsOf(hits []index.Hit) []search.Result {
+	results := make([]search.Result, len(hits))
+	for i, hit := range hits {
+		results[i] = hit.Result
+	}
+	return results
+}
+
+// quote returns the hits in allowed pages. Where the caller's copy is not the one in quoted, the hit is taken from theirs.
+func (c *checker) quote(ctx context.Context, query index.Query, hits []index.Hit, quoted map[string]catalog.Record) ([]index.Hit, error) {
+	copies := map[string]*store.Entry{}
+	for _, hit := range hits {
+		if own := c.ownCopy(quoted[hit.Route]); own != nil {
+			copies[hit.Route] = own
+		}
+	}
+	own, err := c.searchCopies(ctx, query, copies)
+	var allowed []index.Hit
+	for _, hit := range hits {
+		switch {
+		case !c.decisions[hit.Route].allows():
+			c.incomplete = c.incomplete || !c.isDecided(hit.Route) || c.hasFailed(hit.Route)
+		case copies[hit.Route] == nil:
+			allowed = append(allowed, hit)
+		default:
+			if i := slices.IndexFunc(own, func(h index.Hit) bool { return h.Route == hit.Route }); i >= 0 {
+				allowed, own = append(allowed, own[i]), slices.Delete(own, i, i+1)
+			}
+		}
+	}
+	return allowed, err
+}
+
+// searchCopies searches the caller's own copies of some pages, in an index that lives for this call only.
+func (c *checker) searchCopies(ctx context.Context, query index.Query, copies map[string]*store.Entry) ([]index.Hit, error) {
+	if len(copies) == 0 {
+		return nil, nil
+	}
+	c.caller.Private = true
+	ix, err := index.Open("")
 	if err != nil {
-		return false
+		return nil, err
 	}
-	path, ok := route.Of(target)
-	if !ok || !v.session.Scope.Contains(path) || v.session.Forbids(path) != "" {
-		return false
+	defer ix.Close()
+	var documents []index.Document
+	for _, entry := range copies {
+		documents = append(documents, index.Document{Summary: &entry.Summary, ContentHash: entry.ContentHash, Size: entry.Length, Editions: []string{""}})
 	}
-	if summary, ok := v.catalog.Outline.Find(path); ok && route.Key(summary.Route) == route.Key(path) && v.shows(summary.Route) {
-		return true
+	if err := ix.SyncGently(ctx, documents, func(path string) (page.Content, error) { return c.caller.load(ctx, copies[path]) }); err != nil {
+		return nil, err
 	}
-	check := func(path string) reader.Visit { return v.session.Check(ctx, path) }
-	last := v.session.Follow(check(path), check)
-	return last.Outcome != reader.Refused && last.Outcome != reader.Failed && v.session.Forbids(last.Route) == ""
+	found, err := ix.Find(ctx, index.Query{Text: query.Text, Limit: query.Limit})
+	return found.Hits, err
 }

@@ -11,14 +11,14 @@ import (
 	"github.com/caddywebmcp/caddy-webmcp/internal/store"
 )
 
-// Identity is who the crawler was when it fetched a page.
-type Identity int
+// Visibility says who the crawler had to be to read a page.
+type Visibility int
 
-// A page that an earlier run or config stored is Unverified until the crawler has fetched it again.
+// The visibilities.
 const (
-	Unverified Identity = iota
-	Anonymous
-	SignedIn
+	Unverified Visibility = iota // stored by an earlier run or config, and not visited since
+	Public                       // read anonymously
+	Restricted                   // read only with the credentials
 )
 
 // State says whether a catalog has all of a site's pages.
@@ -35,25 +35,32 @@ type Record struct {
 	*store.Entry
 	// Order is the page's position in the order of discovery.
 	Order      int
-	VerifiedAs Identity
+	Visibility Visibility
 }
+
+// Contents is the order of a site's pages, and the llms files that list them.
+type Contents struct {
+	*outline.Outline
+	LLMs *llms.Files
+}
+
+func newContents(o *outline.Outline) Contents { return Contents{o, llms.New(o)} }
 
 // Catalog never changes once it is built.
 type Catalog struct {
-	Outline *outline.Outline
-	LLMs    *llms.Files
+	Contents
 	// Records is keyed by route.
 	Records map[string]Record
 	// Serial is higher in each later catalog of the process.
 	Serial uint64
-	// CompleteAs is who finished the pass that the catalog results from; Unverified for a draft.
-	CompleteAs Identity
+	// Complete says that it results from a whole pass under the running config. A draft may lack pages.
+	Complete bool
 }
 
 var serials atomic.Uint64
 
 // Build returns a draft with the given records. It asks navigation for the menus of those pages that it needs.
-func Build(base, home string, records map[string]Record, navigation func(*store.Entry) nav.Navigation) *Catalog {
+func Build(base, home string, records map[string]Record, navigation func(Record) nav.Navigation) *Catalog {
 	pages := make([]outline.Crawled, 0, len(records))
 	for _, r := range records {
 		if r.FileType == "" {
@@ -62,15 +69,17 @@ func Build(base, home string, records map[string]Record, navigation func(*store.
 	}
 	structure := outline.Build(base, home, pages, func(path string) nav.Navigation {
 		if r, ok := records[path]; ok && r.Kind != page.Redirect {
-			return navigation(r.Entry)
+			return navigation(r)
 		}
 		return nav.Navigation{}
 	})
-	return &Catalog{Outline: structure, LLMs: llms.New(structure), Records: records, Serial: serials.Add(1)}
+	return &Catalog{Contents: newContents(structure), Records: records, Serial: serials.Add(1)}
 }
 
-// IsDraft reports whether the catalog may lack pages, and hold unverified ones.
-func (c *Catalog) IsDraft() bool { return c.CompleteAs == Unverified }
+// Filter returns the contents without the pages that keep refuses, and with other copies in place of some pages.
+func (c *Catalog) Filter(keep func(route string) bool, copies map[string]*page.Summary) Contents {
+	return newContents(c.Outline.Filter(keep).Replace(copies))
+}
 
 // Omissions returns, by route, why a page that was read is not listed or not searchable.
 func (c *Catalog) Omissions() map[string]string {

@@ -3,11 +3,8 @@ package crawl
 
 import (
 	"context"
-	"slices"
 	"sync/atomic"
 	"time"
-
-	"golang.org/x/sync/singleflight"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/catalog"
 	"github.com/caddywebmcp/caddy-webmcp/internal/fetch"
@@ -28,7 +25,7 @@ type Config struct {
 // Crawler crawls one site under one config.
 type Crawler struct {
 	Config
-	Records  Records
+	Records  *Records
 	Schedule Schedule
 	Throttle *Throttle
 
@@ -39,18 +36,19 @@ type Crawler struct {
 	session  atomic.Pointer[Session]
 	// needsHTTPS makes the crawler come as visitors do through a TLS terminator.
 	needsHTTPS atomic.Bool
-	verifying  singleflight.Group
+	// rechecks bounds the visits that callers cause.
+	rechecks chan struct{}
 }
 
 // New returns a Crawler that stops with ctx. It tells warn of problems that do not end a pass.
 func New(ctx context.Context, config Config, upstream *reader.Upstream, throttle *Throttle, warn func(string, error)) *Crawler {
 	return &Crawler{
-		Config: config, Schedule: Schedule{refresh: config.Refresh, wake: make(chan struct{}, 1)}, Throttle: throttle,
-		ctx: ctx, upstream: upstream, warn: warn,
+		Config: config, Records: newRecords(), Schedule: Schedule{refresh: config.Refresh, wake: make(chan struct{}, 1)}, Throttle: throttle,
+		ctx: ctx, upstream: upstream, warn: warn, rechecks: make(chan struct{}, config.Concurrency),
 	}
 }
 
-// Resume takes over what an earlier run or config stored. None of it is listed until it has been verified.
+// Resume takes over what an earlier run or config stored. It counts as unverified until it is visited again.
 func (c *Crawler) Resume() {
 	for _, entry := range c.upstream.Folder.Pages().Entries() {
 		if entry.FileType == "" && !entry.NoIndex && c.upstream.Current(entry) && !c.upstream.Scope.Excludes(entry.Route) {
@@ -59,36 +57,18 @@ func (c *Crawler) Resume() {
 	}
 }
 
-// Verify fetches those of the paths that the crawler has not yet seen under the running config, until ctx ends.
-func (s *Session) Verify(ctx context.Context, paths []string) {
-	c := s.crawler
-	if s.Denied || c.Session().Identity != s.Identity {
-		return
+// Recheck has the crawler look again, in the background, at a public page that a caller was refused.
+func (c *Crawler) Recheck(path string) {
+	select {
+	case c.rechecks <- struct{}{}:
+	default:
+		return // each caller's own checks go on hiding the page
 	}
-	paths = slices.DeleteFunc(paths, func(path string) bool { return !s.isUnverified(path) })
-	_ = task.Each(c.Concurrency, paths, func(path string) { // a page that could not be verified stays hidden
-		if ctx.Err() != nil {
-			return
+	go func() {
+		defer func() { <-c.rechecks }()
+		defer task.Recover(new(error)) // the next pass meets the same fault, and reports it
+		if s := c.Session(); !s.Denied && c.Records.mayRecheck(path) {
+			s.update(c.ctx, path, keepOrder, false)
 		}
-		select {
-		case <-ctx.Done():
-		case <-c.verifying.DoChan(path, func() (_ any, err error) {
-			defer task.Recover(&err)
-			switch {
-			case !s.isUnverified(path):
-			case s.Forbids(path) != "":
-				c.Records.remove(path)
-			default:
-				s.update(c.ctx, path, keepOrder, false)
-			}
-			return nil, nil
-		}):
-		}
-	})
-}
-
-func (s *Session) isUnverified(path string) bool {
-	r, ok := s.crawler.Records.Get(path)
-	_, failed := s.failed.Load(path)
-	return ok && r.VerifiedAs != s.Identity && !failed
+	}()
 }

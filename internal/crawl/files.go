@@ -16,7 +16,7 @@ const markdownSample = 32
 
 // findFiles stores the upstream's own Markdown and llms files, so that reading them again costs it a 304.
 func (p *pass) findFiles(ctx context.Context) error {
-	records, base := &p.crawler.Records, p.Scope.Base
+	records, base := p.crawler.Records, p.Scope.Base
 	sample, rest := []string{base + "llms.txt", base + "llms-full.txt"}, []string(nil)
 	for i, page := range records.Pages() {
 		if !p.hasReached(page) {
@@ -39,6 +39,10 @@ func (p *pass) findFiles(ctx context.Context) error {
 func (p *pass) updateFiles(ctx context.Context, paths []string) error {
 	ctx, giveUp := context.WithCancel(ctx)
 	defer giveUp()
+	visibility := catalog.Public
+	if p.Private {
+		visibility = catalog.Restricted
+	}
 	return task.Each(p.crawler.Concurrency, paths, func(path string) {
 		if p.hasReached(path) || !p.robots.Allows(path) {
 			return
@@ -51,7 +55,7 @@ func (p *pass) updateFiles(ctx context.Context, paths []string) error {
 		switch v.Outcome {
 		case reader.Found:
 			p.save(v)
-			p.crawler.Records.put(catalog.Record{Entry: v.Entry, VerifiedAs: p.Identity})
+			p.crawler.Records.put(catalog.Record{Entry: v.Entry, Visibility: visibility})
 		case reader.Failed:
 			giveUp()
 		default:

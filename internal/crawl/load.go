@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/caddywebmcp/caddy-webmcp/internal/catalog"
 	"github.com/caddywebmcp/caddy-webmcp/internal/nav"
 	"github.com/caddywebmcp/caddy-webmcp/internal/page"
 	"github.com/caddywebmcp/caddy-webmcp/internal/reader"
@@ -14,11 +15,11 @@ import (
 var ErrGone = errors.New("the page is no longer there")
 
 // LoadContent returns the content of a listed page or file, from the store or else from the upstream.
-func (s *Session) LoadContent(ctx context.Context, entry *store.Entry) (page.Content, error) {
-	if content, err := s.Content(entry); err == nil {
+func (s *Session) LoadContent(ctx context.Context, r catalog.Record) (page.Content, error) {
+	if content, err := s.Content(r.Entry); err == nil {
 		return content, nil
 	}
-	p, err := s.refetch(ctx, entry)
+	p, err := s.refetch(ctx, r)
 	if err != nil {
 		return page.Content{}, err
 	}
@@ -26,25 +27,28 @@ func (s *Session) LoadContent(ctx context.Context, entry *store.Entry) (page.Con
 }
 
 // LoadNavigation returns the menus of a listed page, from the store or else from the upstream.
-func (s *Session) LoadNavigation(ctx context.Context, entry *store.Entry) (nav.Navigation, error) {
-	if navigation, err := s.Store.Navigation(entry); err == nil {
+func (s *Session) LoadNavigation(ctx context.Context, r catalog.Record) (nav.Navigation, error) {
+	if navigation, err := s.Store.Navigation(r.Entry); err == nil {
 		return navigation, nil
 	}
-	p, err := s.refetch(ctx, entry)
+	p, err := s.refetch(ctx, r)
 	if err != nil {
 		return nav.Navigation{}, err
 	}
 	return p.Navigation, nil
 }
 
-func (s *Session) refetch(ctx context.Context, entry *store.Entry) (*page.Page, error) {
+func (s *Session) refetch(ctx context.Context, r catalog.Record) (*page.Page, error) {
+	visitor, ok := s.visitorFor(r)
+	if !ok {
+		return nil, ErrGone
+	}
 	var v reader.Visit
-	if entry.FileType != "" {
-		unconditional := s.Visitor
-		unconditional.Store = new(store.Store)
-		v = unconditional.File(ctx, entry.Route)
+	if r.FileType != "" {
+		visitor.Store = new(store.Store) // so that the request is unconditional
+		v = visitor.File(ctx, r.Route)
 	} else {
-		v = s.Revisit(ctx, entry.Route)
+		v = visitor.Revisit(ctx, r.Route)
 	}
 	switch {
 	case v.Outcome == reader.Failed:

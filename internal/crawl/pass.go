@@ -27,7 +27,7 @@ func (s *Session) Crawl(ctx context.Context) error {
 	c.progress.reset()
 	if !s.Denied {
 		walk := Walk{
-			Home: s.StartURL, Seeds: append(slices.Clone(c.Start), p.seeds(ctx)...),
+			Home: s.StartURL, Seeds: slices.Concat(c.Start, p.seeds(ctx), s.restrictedSeeds(ctx)),
 			Concurrency: c.Concurrency, MaxPages: c.MaxPages,
 			Wanted: p.wants, Visit: p.visit, Found: c.progress.found, Skipped: c.progress.skip,
 			Alive: func(ctx context.Context) bool { return s.Check(ctx, s.Home).Outcome != reader.Failed },

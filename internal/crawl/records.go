@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/catalog"
 	"github.com/caddywebmcp/caddy-webmcp/internal/page"
@@ -14,7 +15,13 @@ type Records struct {
 	mu      sync.Mutex
 	byRoute map[string]catalog.Record
 	// revision goes up with each change that a catalog would show.
-	revision uint64
+	revision  uint64
+	changes   map[string]Change
+	rechecked map[string]time.Time
+}
+
+func newRecords() *Records {
+	return &Records{byRoute: map[string]catalog.Record{}, changes: map[string]Change{}, rechecked: map[string]time.Time{}}
 }
 
 // Get returns the record at a route.
@@ -25,10 +32,44 @@ func (rs *Records) Get(path string) (catalog.Record, bool) {
 	return r, ok
 }
 
-// Verified reports whether who has seen this very content at path under the running config.
-func (rs *Records) Verified(path, contentHash string, who catalog.Identity) bool {
-	r, ok := rs.Get(path)
-	return ok && who != catalog.Unverified && r.VerifiedAs == who && r.ContentHash == contentHash
+// Change is what has happened to a page since the last catalog was published.
+type Change int
+
+// The changes after which a catalog's word that a page is public no longer holds.
+const (
+	Withdrawn Change = iota + 1 // gone, or no longer public
+	Failing
+)
+
+// Changes returns, by route, the pages that the last catalog may be wrong about.
+func (rs *Records) Changes() map[string]Change {
+	rs.mu.Lock()
+	defer rs.mu.Unlock()
+	return maps.Clone(rs.changes)
+}
+
+// Published says that callers now read a catalog of the given revision.
+func (rs *Records) Published(revision uint64) {
+	rs.mu.Lock()
+	defer rs.mu.Unlock()
+	if clear(rs.rechecked); revision == rs.revision {
+		maps.DeleteFunc(rs.changes, func(path string, change Change) bool {
+			return change == Withdrawn || rs.byRoute[path].Entry == nil
+		})
+	}
+}
+
+// recheckInterval is how often callers can make the crawler visit one page.
+const recheckInterval = 10 * time.Second
+
+func (rs *Records) mayRecheck(path string) bool {
+	rs.mu.Lock()
+	defer rs.mu.Unlock()
+	if rs.byRoute[path].Visibility != catalog.Public || time.Since(rs.rechecked[path]) < recheckInterval {
+		return false
+	}
+	rs.rechecked[path] = time.Now()
+	return true
 }
 
 // Revision changes whenever the records do.
@@ -50,7 +91,7 @@ func (rs *Records) Pages() (paths []string) {
 	rs.mu.Lock()
 	defer rs.mu.Unlock()
 	for path, r := range rs.byRoute {
-		if r.VerifiedAs != catalog.Unverified && r.FileType == "" && r.Kind != page.Redirect {
+		if r.Visibility != catalog.Unverified && r.FileType == "" && r.Kind != page.Redirect {
 			paths = append(paths, path)
 		}
 	}
@@ -64,17 +105,28 @@ const keepOrder = -1
 func (rs *Records) put(r catalog.Record) {
 	rs.mu.Lock()
 	defer rs.mu.Unlock()
-	if rs.byRoute == nil {
-		rs.byRoute = map[string]catalog.Record{}
-	}
 	old, ok := rs.byRoute[r.Route]
 	if r.Order == keepOrder {
 		r.Order = old.Order
 	}
-	if !ok || old.Order != r.Order || old.VerifiedAs != r.VerifiedAs || old.ContentHash != r.ContentHash || old.Digest != r.Digest {
+	if !ok || old.Order != r.Order || old.Visibility != r.Visibility || old.ContentHash != r.ContentHash || old.Digest != r.Digest {
 		rs.revision++
 	}
+	if r.Visibility == catalog.Public {
+		delete(rs.changes, r.Route)
+	} else if old.Visibility == catalog.Public || rs.changes[r.Route] != 0 {
+		rs.changes[r.Route] = Withdrawn
+	}
 	rs.byRoute[r.Route] = r
+}
+
+// fail keeps the record of a page that the upstream failed to serve.
+func (rs *Records) fail(path string) {
+	rs.mu.Lock()
+	defer rs.mu.Unlock()
+	if _, ok := rs.byRoute[path]; ok && rs.changes[path] != Withdrawn {
+		rs.changes[path] = Failing
+	}
 }
 
 func (rs *Records) remove(path string) {
@@ -82,6 +134,7 @@ func (rs *Records) remove(path string) {
 	defer rs.mu.Unlock()
 	if _, ok := rs.byRoute[path]; ok {
 		delete(rs.byRoute, path)
+		rs.changes[path] = Withdrawn
 		rs.revision++
 	}
 }

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/caddywebmcp/caddy-webmcp/internal/catalog"
 	"github.com/caddywebmcp/caddy-webmcp/internal/fetch"
 	"github.com/caddywebmcp/caddy-webmcp/internal/reader"
 )
@@ -19,8 +18,10 @@ const robotsRetries = 3
 
 // Session is how the crawler gets into a site. Each pass begins a new one.
 type Session struct {
+	// Visitor gets the home page: it is anonymous, unless the site is Private.
 	reader.Visitor
-	Identity catalog.Identity
+	// Private says that even the home page needs the credentials, so that every page is restricted.
+	Private bool
 	// StartURL is the route first asked for. It leads to the home page.
 	StartURL string
 	// Denied says that the crawler did not get in.
@@ -30,6 +31,8 @@ type Session struct {
 
 	crawler *Crawler
 	robots  Robots
+	// signedIn has the credentials, for the pages that Visitor is denied. It is nil if it would add nothing.
+	signedIn *reader.Visitor
 	// failed holds the routes that have failed in this pass, and are not asked for again.
 	failed sync.Map
 }
@@ -40,16 +43,16 @@ type (
 	NoHomeError struct{ error }
 )
 
-// Session returns the session of the current or last pass. Before the first, it is [Crawler.NoSession].
+// Session returns the session of the current or last pass. Before the first, it is a denied one.
 func (c *Crawler) Session() *Session {
 	if s := c.session.Load(); s != nil {
 		return s
 	}
-	return c.NoSession()
+	return c.noSession()
 }
 
-// NoSession stands in while the crawler has no way into the site. It verifies nothing.
-func (c *Crawler) NoSession() *Session {
+// noSession stands in while the crawler has no way into the site.
+func (c *Crawler) noSession() *Session {
 	s := &Session{crawler: c, Visitor: c.visitor(fetch.Credentials{}), StartURL: c.upstream.Scope.Base, Denied: true}
 	s.Home = s.StartURL
 	return s
@@ -59,8 +62,7 @@ func (c *Crawler) NoSession() *Session {
 func (c *Crawler) Begin(ctx context.Context) (*Session, error) {
 	s, err := c.signIn(ctx)
 	if errors.As(err, new(DeniedError)) {
-		s = c.NoSession()
-		s.Identity = catalog.Anonymous
+		s = c.noSession()
 	} else if err != nil {
 		return nil, err
 	}
@@ -76,8 +78,8 @@ func (c *Crawler) visitor(credentials fetch.Credentials) reader.Visitor {
 	return c.upstream.As(fetch.AsCrawler(c.upstream.Fetcher, &origin, credentials))
 }
 
-// VisitHome visits the home page: the base or, if there is nothing at the base, the first start page that exists.
-func (s *Session) VisitHome(ctx context.Context) (startURL string, home reader.Visit) {
+// visitHome visits the home page: the base or, if there is nothing at the base, the first start page that exists.
+func (s *Session) visitHome(ctx context.Context) (startURL string, home reader.Visit) {
 	visit := func(path string) reader.Visit { return s.Visit(ctx, path) }
 	for i, path := range append([]string{s.Scope.Base}, s.crawler.Start...) {
 		if v := s.Follow(visit(path), visit); v.Outcome != reader.Missing {
@@ -89,17 +91,16 @@ func (s *Session) VisitHome(ctx context.Context) (startURL string, home reader.V
 	return s.Scope.Base, home
 }
 
-// signIn uses the credentials only if an anonymous visitor is refused: on a public site they would put what only
-// their account may see in front of everyone.
+// signIn finds the home page, with the credentials if an anonymous visitor is denied it.
 func (c *Crawler) signIn(ctx context.Context) (*Session, error) {
-	s := &Session{crawler: c, Identity: catalog.Anonymous, Visitor: c.visitor(fetch.Credentials{})}
-	startURL, home := s.VisitHome(ctx)
+	s := &Session{crawler: c, Visitor: c.visitor(fetch.Credentials{})}
+	startURL, home := s.visitHome(ctx)
 	if s.redirectsToHTTPS(home) && !c.needsHTTPS.Swap(true) {
 		return c.signIn(ctx)
 	}
-	if IsDenied(home) && !c.Credentials.IsZero() {
-		s.Identity, s.Visitor = catalog.SignedIn, c.visitor(c.Credentials)
-		startURL, home = s.VisitHome(ctx)
+	if isDenied(home) && !c.Credentials.IsZero() {
+		s.Private, s.Visitor = true, c.visitor(c.Credentials)
+		startURL, home = s.visitHome(ctx)
 	}
 	switch home.Outcome {
 	case reader.Found:
@@ -113,6 +114,10 @@ func (c *Crawler) signIn(ctx context.Context) (*Session, error) {
 	s.StartURL, s.Home = startURL, home.Route
 	s.NotFound = s.Probe(c.ctx)
 	s.Crawling = true
+	if !s.Private && !c.Credentials.IsZero() {
+		s.signedIn = new(s.Visitor)
+		s.signedIn.Client = c.visitor(c.Credentials).Client
+	}
 	var err error
 	if s.robots, err = ReadRobots(ctx, s.Client); err != nil {
 		if previous := c.session.Load(); previous != nil {
@@ -124,8 +129,8 @@ func (c *Crawler) signIn(ctx context.Context) (*Session, error) {
 	return s, nil
 }
 
-// IsDenied counts a missing page as a refusal: some sites hide from strangers behind a 404.
-func IsDenied(v reader.Visit) bool { return v.Outcome == reader.Refused || v.Outcome == reader.Missing }
+// isDenied counts a missing page as a refusal: some sites hide from strangers behind a 404.
+func isDenied(v reader.Visit) bool { return v.Outcome == reader.Refused || v.Outcome == reader.Missing }
 
 // redirectsToHTTPS reports whether the upstream redirects plain HTTP to itself, as one behind a TLS terminator may.
 func (s *Session) redirectsToHTTPS(home reader.Visit) bool {
@@ -145,7 +150,7 @@ func (s *Session) Forbids(path string) (reason string) {
 		return "it matches exclude"
 	case !s.robots.Allows(path):
 		return "robots.txt disallows it"
-	case s.Identity == catalog.SignedIn && signOut.MatchString(path):
+	case !s.crawler.Credentials.IsZero() && signOut.MatchString(path):
 		return "it might end the crawler's session"
 	}
 	return ""

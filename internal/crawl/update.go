@@ -18,23 +18,24 @@ var errNoIndex = errors.New("it is marked noindex")
 
 // update visits a page and brings the store and the records up to date.
 func (s *Session) update(ctx context.Context, path string, order int, wantLinks bool) (v reader.Visit, links []string) {
-	records := &s.crawler.Records
+	records, visibility := s.crawler.Records, catalog.Unverified
 	if earlier, ok := s.failed.Load(path); ok {
 		v = earlier.(reader.Visit)
 	} else {
-		v = s.Visit(ctx, path)
-	}
-	if v.Outcome == reader.Found && v.Page == nil && wantLinks {
-		var err error
-		if links, err = s.Store.Links(v.Entry); err != nil {
-			v = s.Revisit(ctx, path)
-		}
-	}
-	if s.IsFallback(v, s.NotFound) {
-		v.Outcome, v.Reason = reader.Missing, reader.ErrSoft404
+		v, visibility = s.visit(func(visitor reader.Visitor) reader.Visit {
+			v := visitor.Visit(ctx, path)
+			if v.Outcome == reader.Found && v.Page == nil && wantLinks {
+				var err error
+				if links, err = s.Store.Links(v.Entry); err != nil {
+					return visitor.Revisit(ctx, path)
+				}
+			}
+			return v
+		})
 	}
 	switch v.Outcome {
 	case reader.Failed: // what is known of the page outlasts an outage
+		records.fail(path)
 		s.failed.Store(path, reader.Visit{Route: path, Outcome: v.Outcome, Reason: v.Reason})
 		if stored := s.Store.Get(path); stored != nil {
 			links, _ = s.Store.Links(stored)
@@ -63,7 +64,7 @@ func (s *Session) update(ctx context.Context, path string, order int, wantLinks 
 		v.Reason = errNoIndex
 		return v, links
 	}
-	records.put(catalog.Record{Entry: entry, Order: order, VerifiedAs: s.Identity})
+	records.put(catalog.Record{Entry: entry, Order: order, Visibility: visibility})
 	return v, links
 }
 

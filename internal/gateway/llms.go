@@ -41,9 +41,9 @@ func (x *exchange) serveLLMs(name string) error {
 		return x.serveMissing(htmlInstead)
 	}
 	header, options := x.begin(), llms.Options{Origin: x.origin().String(), About: x.About}
-	key := fmt.Sprint(listing.Serial, options.Origin, x.path)
-	if !listing.Ready {
-		key, options.Notice = "", "This listing is partial: the site is still being read. Ask again in a moment for the rest."
+	key := fmt.Sprint(listing.Key, options.Origin, x.path)
+	if listing.Partial {
+		key, options.Notice = "", "This listing is partial: the site is still being read, or did not say whether you may read some pages. Ask again in a moment for the rest."
 		header.Set("Cache-Control", strings.Replace(header.Get("Cache-Control"), "no-cache", "no-store", 1))
 	}
 	if name == fullName {

@@ -24,7 +24,7 @@ type indexer struct {
 // SearchIndex returns the index and the catalog that it agrees with, or nils if nothing is indexed yet.
 // While the first pass is under way it indexes draft, so that what an earlier run stored can be searched.
 func (p *Publisher) SearchIndex(s *crawl.Session, draft *catalog.Catalog) (*index.Index, *catalog.Catalog, error) {
-	if p.indexed.Load() == nil && s.Identity != catalog.Unverified {
+	if p.indexed.Load() == nil && !s.Denied {
 		p.firstSync.Do(func() { _ = p.syncIndex(p.ctx, s, draft) }) // Finish reports any fault
 	}
 	indexed := p.indexed.Load()
@@ -49,7 +49,7 @@ func (p *Publisher) syncIndex(ctx context.Context, s *crawl.Session, c *catalog.
 	}
 	p.indexing.Lock()
 	defer p.indexing.Unlock()
-	if indexed := p.indexed.Load(); c.IsDraft() && indexed != nil && (indexed.Serial > c.Serial || indexed.CompleteAs == s.Identity) {
+	if indexed := p.indexed.Load(); !c.Complete && indexed != nil && (indexed.Serial > c.Serial || indexed.Complete) {
 		return nil // overtaken while it waited
 	}
 	ix, err := p.index.open()
@@ -57,7 +57,7 @@ func (p *Publisher) syncIndex(ctx context.Context, s *crawl.Session, c *catalog.
 		return err
 	}
 	sync := ix.Sync
-	if c.IsDraft() { // the crawl is still running
+	if !c.Complete { // the crawl is still running
 		sync = ix.SyncGently
 	}
 	err = sync(ctx, documents(c), func(path string) (page.Content, error) {
@@ -66,10 +66,10 @@ func (p *Publisher) syncIndex(ctx context.Context, s *crawl.Session, c *catalog.
 			return page.Content{}, crawl.ErrGone
 		}
 		p.crawler.Throttle.Wait(ctx, r.Length)
-		return s.LoadContent(ctx, r.Entry)
+		return s.LoadContent(ctx, r)
 	})
 	if err == nil {
-		p.indexed.Store(&catalog.Catalog{Records: c.Records, Serial: c.Serial, CompleteAs: c.CompleteAs})
+		p.indexed.Store(&catalog.Catalog{Records: c.Records, Serial: c.Serial, Complete: c.Complete})
 	}
 	return err
 }

@@ -4,7 +4,6 @@ package publish
 import (
 	"context"
 	"errors"
-	"maps"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -12,7 +11,6 @@ import (
 	"github.com/caddywebmcp/caddy-webmcp/internal/catalog"
 	"github.com/caddywebmcp/caddy-webmcp/internal/crawl"
 	"github.com/caddywebmcp/caddy-webmcp/internal/nav"
-	"github.com/caddywebmcp/caddy-webmcp/internal/store"
 	"github.com/caddywebmcp/caddy-webmcp/internal/task"
 )
 
@@ -50,7 +48,7 @@ func New(ctx context.Context, crawler *crawl.Crawler, index *Index, searchable b
 
 // Complete returns the catalog of the last whole pass, or nil.
 func (p *Publisher) Complete() *catalog.Catalog {
-	if r := p.load(); r.Catalog != nil && !r.IsDraft() {
+	if r := p.load(); r.Catalog != nil && r.Complete {
 		return r.Catalog
 	}
 	return nil
@@ -64,20 +62,11 @@ func (p *Publisher) Current(s *crawl.Session) *catalog.Catalog {
 	p.drafting.Lock()
 	defer p.drafting.Unlock()
 	r := p.load()
-	if r.Catalog == nil || r.IsDraft() && r.revision != p.crawler.Records.Revision() && time.Now().After(r.expires) {
-		r, _ = p.build(s, catalog.Unverified) // a draft may have gaps
+	if r.Catalog == nil || !r.Complete && r.revision != p.crawler.Records.Revision() && time.Now().After(r.expires) {
+		r, _ = p.build(s) // a draft may have gaps
 		p.store(r)
 	}
 	return r.Catalog
-}
-
-// Withdraw drops the catalog if the crawler now comes as someone other than the one who made it.
-func (p *Publisher) Withdraw(s *crawl.Session) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.latest.Catalog != nil && p.latest.CompleteAs != s.Identity {
-		p.latest = release{}
-	}
 }
 
 // IndexDrafts makes pages searchable as a long first pass finds them, until the returned function is called.
@@ -93,7 +82,7 @@ func (p *Publisher) IndexDrafts(s *crawl.Session) (stop func()) {
 				return
 			}
 			draft := p.Current(s)
-			if !draft.IsDraft() {
+			if draft.Complete {
 				return
 			}
 			_ = p.syncIndex(ctx, s, draft) // as above
@@ -105,14 +94,14 @@ func (p *Publisher) IndexDrafts(s *crawl.Session) (stop func()) {
 // Finish publishes the result of a whole pass, once the search index agrees with it.
 func (p *Publisher) Finish(s *crawl.Session) (err error) {
 	r := p.load()
-	if r.Catalog == nil || r.CompleteAs != s.Identity || r.revision != p.crawler.Records.Revision() {
-		if r, err = p.build(s, s.Identity); err != nil {
+	if r.Catalog == nil || !r.Complete || r.revision != p.crawler.Records.Revision() {
+		if r, err = p.build(s); err != nil {
 			return err
 		}
 		// Indexing may take long. Until it ends this is the best draft, and an older one need not stay in memory.
 		p.store(r)
 		r.Catalog = new(*r.Catalog)
-		r.CompleteAs = s.Identity
+		r.Complete = true
 	}
 	if err := p.syncIndex(p.ctx, s, r.Catalog); p.ctx.Err() != nil {
 		return p.ctx.Err()
@@ -120,20 +109,20 @@ func (p *Publisher) Finish(s *crawl.Session) (err error) {
 		p.warn("cannot update the search index; the next pass tries again", err)
 	}
 	p.store(r)
+	p.crawler.Records.Published(r.revision)
 	return nil
 }
 
-// build returns a draft of the records that who has verified, or of all. After an error it lacks some page's menus.
-func (p *Publisher) build(s *crawl.Session, who catalog.Identity) (release, error) {
+// build returns a draft of the records. After an error it lacks some page's menus.
+func (p *Publisher) build(s *crawl.Session) (release, error) {
 	began := time.Now()
 	records, revision := p.crawler.Records.Copy()
-	maps.DeleteFunc(records, func(_ string, r catalog.Record) bool { return who != catalog.Unverified && r.VerifiedAs != who })
 	var failure atomic.Pointer[error]
-	built := catalog.Build(s.Scope.Base, s.Home, records, func(entry *store.Entry) nav.Navigation {
+	built := catalog.Build(s.Scope.Base, s.Home, records, func(r catalog.Record) nav.Navigation {
 		if failure.Load() != nil { // the upstream is failing: do not keep asking
 			return nav.Navigation{}
 		}
-		navigation, err := s.LoadNavigation(p.ctx, entry)
+		navigation, err := s.LoadNavigation(p.ctx, r)
 		if err != nil && !errors.Is(err, crawl.ErrGone) {
 			failure.Store(&err)
 		}
@@ -157,7 +146,7 @@ func (p *Publisher) store(r release) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	// A draft that was slow to build must not replace the result of a pass that has finished meanwhile.
-	if !r.IsDraft() || p.latest.Catalog == nil || p.latest.IsDraft() {
+	if r.Complete || p.latest.Catalog == nil || !p.latest.Complete {
 		p.latest = r
 	}
 }

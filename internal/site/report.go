@@ -98,9 +98,6 @@ func (s *Site) diagnose(err error, pages int) (problem string, cause error) {
 		return "the crawl could not finish; what is indexed stays, and the crawler tries again", err
 	case pages == 0:
 		return "no page is listed; see robots.txt, noindex and exclude", errors.New(`"caddy webmcp status" gives the reason for each URL`)
-	case s.crawler.Session().Identity == catalog.Anonymous && !s.crawler.Credentials.IsZero():
-		return "the crawl credentials are not used; protect the home page too, or remove header and client_ip from crawl",
-			errors.New("the home page is public, so whatever they see would be listed for everyone")
 	}
 	return "", nil
 }

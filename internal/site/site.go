@@ -40,7 +40,7 @@ func (g *Sites) newSite(ctx context.Context, host string, folder *store.Folder) 
 	s := &Site{ctx: ctx}
 	upstream := &reader.Upstream{Reader: g.Reader, Fetcher: g.Fetcher, Scope: g.Scope, Origin: g.Origin(host), Folder: folder}
 	s.crawler = crawl.New(ctx, g.Crawl, upstream, g.throttle, s.reporter.warnOnce)
-	s.Guard = &access.Guard{Upstream: upstream, Crawler: s.crawler, Provider: g.Provider}
+	s.Guard = &access.Guard{Upstream: upstream, Crawler: s.crawler, Provider: g.Provider, Cache: g.decisions, Matchers: func(string) string { return "" }}
 	return s
 }
 
@@ -83,7 +83,6 @@ func (s *Site) pass(slots chan struct{}, sessionBegun func()) (err error) {
 	if session == nil {
 		return denied
 	}
-	s.publisher.Withdraw(session)
 	sessionBegun()
 	for _, lock := range []chan struct{}{s.cache.passLock, slots} {
 		select {
@@ -93,7 +92,9 @@ func (s *Site) pass(slots chan struct{}, sessionBegun func()) (err error) {
 			return s.ctx.Err()
 		}
 	}
-	s.reporter.update(func(status *Status) { status.Crawling, status.SignedIn = true, session.Identity == catalog.SignedIn })
+	s.reporter.update(func(status *Status) {
+		status.Crawling, status.SignedIn = true, !session.Denied && !s.crawler.Credentials.IsZero()
+	})
 	stopDrafts := s.publisher.IndexDrafts(session)
 	defer stopDrafts()
 	if err := session.Crawl(s.ctx); err != nil {

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/caddywebmcp/caddy-webmcp/internal/access"
 	"github.com/caddywebmcp/caddy-webmcp/internal/crawl"
 	"github.com/caddywebmcp/caddy-webmcp/internal/fetch"
 	"github.com/caddywebmcp/caddy-webmcp/internal/reader"
@@ -50,10 +51,11 @@ type Config struct {
 // Sites are the sites of one directive under one config.
 type Sites struct {
 	Config
-	ctx      context.Context
-	stop     context.CancelFunc
-	throttle *crawl.Throttle
-	passes   chan struct{}
+	ctx       context.Context
+	stop      context.CancelFunc
+	throttle  *crawl.Throttle
+	decisions *access.Cache
+	passes    chan struct{}
 
 	mu     sync.RWMutex
 	byHost map[string]*Site
@@ -62,7 +64,7 @@ type Sites struct {
 
 // Start begins to crawl the named sites, and those that the config before a reload had discovered.
 func Start(ctx context.Context, config Config) *Sites {
-	g := &Sites{Config: config, throttle: crawl.NewThrottle(), passes: make(chan struct{}, maxPasses), byHost: map[string]*Site{}}
+	g := &Sites{Config: config, throttle: crawl.NewThrottle(), decisions: access.NewCache(), passes: make(chan struct{}, maxPasses), byHost: map[string]*Site{}}
 	g.ctx, g.stop = context.WithCancel(ctx)
 	for _, host := range g.Hosts {
 		g.byHost[host] = g.start(host, filepath.Join(g.CacheDir, store.FolderName(host, g.Key)))
