@@ -27,42 +27,54 @@ type Call struct {
 	About outline.About
 	// Prefix goes before the tool names in messages.
 	Prefix string
-	// OpenPage is the URL path of the page on screen; empty outside a browser.
+	// OpenPage is the URL of the page on screen, without the origin; empty outside a browser.
 	OpenPage string
 }
 
-// target is a route as an agent wrote it.
+// target is a link as an agent wrote it.
 type target struct {
-	path string
-	// suffix is the query and the fragment, with their marks.
-	suffix string
+	// route has the fragment as its hash if that is a path. Only the page found tells whether it is an anchor instead.
+	route string
+	// query is as written, and fragment is decoded.
+	query, fragment string
 }
 
-// parse accepts a path with or without the base and its first slash, encoded or not, or a URL of this site.
+// parse accepts a route with or without the base and its first slash, encoded or not, or a URL of this site.
 func (c *Call) parse(input string) (target, error) {
-	input = strings.TrimSpace(input)
-	var t target
-	if i := strings.IndexAny(input, "?#"); i >= 0 {
-		input, t.suffix = input[:i], input[i:]
-	}
+	input, fragment, _ := strings.Cut(strings.TrimSpace(input), "#")
+	input, query, _ := strings.Cut(input, "?")
 	u, err := url.Parse(input)
 	if err != nil && !strings.Contains(input, "//") { // such as a bare "%" in a name
 		u, err = &url.URL{Path: input}, nil
 	}
 	if err != nil || u.Scheme != "" && u.Scheme != "http" && u.Scheme != "https" || (u.Scheme != "" || u.Host != "") && !c.isThisSite(u) {
-		return t, failure.New(http.StatusBadRequest, "%.200q is not on this site. Give the path of one of its pages; %slist_pages has them.", input, c.Prefix)
+		return target{}, failure.New(http.StatusBadRequest, "%.200q is not on this site. Give the path of one of its pages; %slist_pages has them.", input, c.Prefix)
 	}
-	if u.Host == "" && !strings.HasPrefix(u.Path, "/") {
+	if u.RawQuery = query; u.Host == "" && !strings.HasPrefix(u.Path, "/") {
 		u.Path = "/" + strings.TrimPrefix(u.Path, "./")
 	}
-	path, ok := route.Of(u)
+	document, ok := route.Of(u)
 	if !ok {
-		return t, failure.New(http.StatusBadRequest, "%.200q is not a page's path: it must be at most %d bytes, without \"..\", \"//\" or \"\\\".", input, route.MaxLength)
+		return target{}, failure.New(http.StatusBadRequest, "%.200q is not a page's path: path and query must be at most %d bytes each, and the path without \"..\", \"//\" or \"\\\".", input, route.MaxLength)
 	}
-	if t.path = path; u.Host == "" {
-		t.path = c.Scope.Under(path)
+	if u.Host == "" {
+		document = c.Scope.Under(document)
 	}
+	t := target{query: query, fragment: route.Unescape(fragment)}
+	t.route, _ = route.WithFragment(document, t.fragment)
 	return t, nil
+}
+
+// anchor returns the place that t names on the page found for it.
+func (t target) anchor(page string) string { return route.Anchor(page, t.fragment) }
+
+// link returns t as a link to the page found for it. A query that does not select the page is kept for its scripts.
+func (t target) link(page string) string {
+	anchor := t.anchor(page)
+	if document, _ := route.CutHash(page); t.query != "" && len(route.Params(page)) == 0 {
+		page = document + "?" + t.query + page[len(document):]
+	}
+	return route.Link(page, anchor)
 }
 
 func (c *Call) isThisSite(u *url.URL) bool {
@@ -75,7 +87,7 @@ func (c *Call) openRoute() string {
 		return ""
 	}
 	t, _ := c.parse(c.OpenPage) // an odd one is as good as none
-	return t.path
+	return t.route
 }
 
 // read fetches a page as the caller. For a missing page, the error names the nearest ones.
@@ -89,11 +101,11 @@ func (c *Call) read(ctx context.Context, path string) (*access.Document, error) 
 	if reader.OutcomeOf(err) == reader.Refused {
 		return nil, err
 	}
-	missing := failure.New(http.StatusNotFound, "There is no page at %.200s.", route.Link(path, ""))
+	missing := failure.New(http.StatusNotFound, "There is no page at %.200s.", path)
 	if err == nil {
 		var links []string
 		for _, summary := range nearest(listing.Outline) {
-			links = append(links, route.Link(summary.Route, ""))
+			links = append(links, summary.Route)
 		}
 		if len(links) > 0 {
 			missing.Message += " The nearest are " + strings.Join(links, ", ") + "."
@@ -138,7 +150,7 @@ type Meta struct {
 }
 
 func metaOf(s *page.Summary) Meta {
-	return Meta{s.Title, s.Description, route.Link(s.Route, ""), s.Lang, s.Version}
+	return Meta{s.Title, s.Description, s.Route, s.Lang, s.Version}
 }
 
 // orEmpty keeps a list from becoming null in JSON.

@@ -55,7 +55,7 @@ func readPage(ctx context.Context, call *Call, input pageInput) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	document, err := call.read(ctx, target.path)
+	document, err := call.read(ctx, target.route)
 	if err != nil {
 		return nil, err
 	}

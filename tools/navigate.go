@@ -42,11 +42,11 @@ var navigate = define(Tool{
 	if err != nil {
 		return nil, err
 	}
-	document, err := call.read(ctx, target.path)
+	document, err := call.read(ctx, target.route)
 	if err != nil {
 		return nil, err
 	}
-	d := Destination{RoutePath: route.Link(document.Route, "") + target.suffix, Sections: []Place{}}
+	d := Destination{RoutePath: target.link(document.Route), Sections: []Place{}}
 	d.Page.Title, d.Page.Description, d.Page.Lang, d.Page.Version = document.Title, document.Description, document.Lang, document.Version
 	for _, heading := range document.TOC {
 		d.Sections = append(d.Sections, Place{heading.Text, heading.Depth, route.Link(document.Route, heading.ID)})
@@ -67,5 +67,5 @@ func placeOf(summary *page.Summary) *Place {
 	if summary == nil {
 		return nil
 	}
-	return &Place{Title: summary.Title, RoutePath: route.Link(summary.Route, "")}
+	return &Place{Title: summary.Title, RoutePath: summary.Route}
 }

@@ -22,12 +22,13 @@ type frontier struct {
 	done   map[string]bool // by twin, which the URL variants of one page share
 	shapes map[uint64]int
 	hops   map[string]int // redirects that led to a route
+	keys   *queryKeys
 	queue  []string
 	taken  int
 }
 
 func newFrontier(walk *Walk) *frontier {
-	return &frontier{walk: walk, seen: map[string]bool{}, done: map[string]bool{}, shapes: map[uint64]int{}, hops: map[string]int{}}
+	return &frontier{walk: walk, seen: map[string]bool{}, done: map[string]bool{}, shapes: map[uint64]int{}, hops: map[string]int{}, keys: newQueryKeys()}
 }
 
 func (f *frontier) add(path string) {
@@ -38,6 +39,8 @@ func (f *frontier) add(path string) {
 	path = strings.Clone(path)
 	f.seen[path] = true
 	switch {
+	case (route.IsAction(path) || len(route.Params(path)) > 0) && len(f.done) > 0: // the way to the home page may look like anything
+		f.add(route.Bare(path))
 	case !f.walk.Wanted(path):
 	case repeats(path):
 		f.walk.Skipped(path, "its path repeats itself, as endless links do")
@@ -47,6 +50,7 @@ func (f *frontier) add(path string) {
 }
 
 func (f *frontier) record(path string, result Result) {
+	f.keys.record(path, result.Shape != 0)
 	if result.Done {
 		f.done[route.Twin(path)] = true
 	}
@@ -72,7 +76,8 @@ func (f *frontier) record(path string, result Result) {
 func (f *frontier) next() []string {
 	var level, waiting []string
 	inLevel := map[string]bool{}
-	for _, path := range f.queue {
+	for i := 0; i < len(f.queue); i++ { // the queue may grow meanwhile
+		path := f.queue[i]
 		switch twin := route.Twin(path); {
 		case f.done[twin]:
 		case inLevel[twin]:
@@ -80,8 +85,15 @@ func (f *frontier) next() []string {
 		case f.taken >= f.walk.MaxPages:
 			f.walk.Skipped(path, "the crawl has reached max_pages")
 		default:
-			inLevel[twin], level = true, append(level, path)
-			f.taken++
+			switch admitted := f.keys.admit(path); admitted {
+			case path:
+				inLevel[twin], level = true, append(level, path)
+				f.taken++
+			case "":
+				waiting = append(waiting, path)
+			default:
+				f.add(admitted)
+			}
 		}
 	}
 	f.queue = waiting

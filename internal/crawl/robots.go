@@ -31,7 +31,7 @@ type rule struct {
 func ReadRobots(ctx context.Context, client fetch.Client) (Robots, error) {
 	path := "/robots.txt"
 	for range route.MaxRedirects {
-		response, err := client.Get(ctx, fetch.Request{Path: path, Accept: "text/plain,*/*;q=0.8", Limit: MaxRobots})
+		response, err := client.Get(ctx, fetch.Request{Route: path, Accept: "text/plain,*/*;q=0.8", Limit: MaxRobots})
 		switch {
 		case errors.Is(err, fetch.ErrDropped):
 			return Robots{}, nil
@@ -105,7 +105,7 @@ func newRule(value string, allow bool) rule {
 
 // Allows reports whether the longest rule that matches path allows it.
 func (r Robots) Allows(path string) bool {
-	best := rule{allow: true}
+	best, path := rule{allow: true}, route.Unescape(path)
 	for _, rule := range r.rules {
 		if (rule.length > best.length || rule.length == best.length && rule.allow) && route.Match(rule.pattern, path) {
 			best = rule

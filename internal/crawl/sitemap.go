@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/xml"
 	"net/http"
-	"net/url"
 	"strings"
 
 	"golang.org/x/net/html/charset"
@@ -38,7 +37,7 @@ func ReadSitemaps(ctx context.Context, client fetch.Client, urls []string, limit
 	}
 	for i := 0; i < len(queue) && len(routes) < limit && ctx.Err() == nil; i++ {
 		path := queue[i]
-		response, err := client.Get(ctx, fetch.Request{Path: path, Accept: "*/*", Limit: MaxSitemap})
+		response, err := client.Get(ctx, fetch.Request{Route: path, Accept: "*/*", Limit: MaxSitemap})
 		switch {
 		case err != nil:
 		case response.Status == http.StatusOK && !response.IsHTML():
@@ -62,7 +61,7 @@ func ReadSitemaps(ctx context.Context, client fetch.Client, urls []string, limit
 }
 
 func resolve(from, ref string) (string, bool) {
-	target, err := (&url.URL{Path: from}).Parse(strings.TrimSpace(ref))
+	target, err := route.URL(from).Parse(strings.TrimSpace(ref))
 	if err != nil {
 		return "", false
 	}

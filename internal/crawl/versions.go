@@ -11,7 +11,7 @@ import (
 // ReadVersions returns the folders that a versions.json at the base lists. Sites deployed with mike, as most versioned
 // MkDocs sites are, link their versions only by a script that reads it.
 func ReadVersions(ctx context.Context, client fetch.Client, base string) (folders []string, err error) {
-	response, err := client.Get(ctx, fetch.Request{Path: base + "versions.json", Accept: "application/json", Limit: 1 << 20})
+	response, err := client.Get(ctx, fetch.Request{Route: base + "versions.json", Accept: "application/json", Limit: 1 << 20})
 	if err != nil {
 		return nil, err
 	} else if fetch.IsFailure(response.Status) {

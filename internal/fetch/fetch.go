@@ -10,14 +10,17 @@ import (
 	"maps"
 	"net"
 	"net/http"
+	"net/http/httptrace"
 	"net/netip"
 	"net/url"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/budget"
 	"github.com/caddywebmcp/caddy-webmcp/internal/coding"
 	"github.com/caddywebmcp/caddy-webmcp/internal/header"
+	"github.com/caddywebmcp/caddy-webmcp/internal/route"
 )
 
 const (
@@ -86,7 +89,8 @@ func AsCrawler(fetcher Fetcher, origin *url.URL, credentials Credentials) Client
 
 // Request is one GET.
 type Request struct {
-	Path, Query string
+	// Route is sent without its hash.
+	Route string
 	// Accept is the Accept header.
 	Accept string
 	// ETag, or else LastModified, makes the request conditional.
@@ -107,6 +111,8 @@ type Response struct {
 	Body   []byte
 	// Ours is false for what another handler, or none, answered: it is not part of this site.
 	Ours bool
+	// UpstreamHost is the Host header that a reverse proxy sent on, if one did.
+	UpstreamHost string
 	// Identity is that of the request as the upstream got it. Handlers such as forward_auth add to it on the way.
 	Identity header.Identity
 }
@@ -131,9 +137,16 @@ func (c Client) Get(ctx context.Context, req Request) (*Response, error) {
 		req.Lease = budget.Fetches.Lease()
 		defer req.Lease.Release()
 	}
+	var upstreamHost atomic.Value // the transport writes from a goroutine of its own
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{WroteHeaderField: func(name string, values []string) {
+		if name == "Host" || name == ":authority" {
+			upstreamHost.Store(values[0])
+		}
+	}})
 	rec, r := &recorder{live: http.Header{}, request: req, ctx: ctx, cancel: cancel}, c.newRequest(ctx, req)
 	rec.run(c.fetcher, r)
 	rec.Identity = header.IdentityOf(r)
+	rec.UpstreamHost, _ = upstreamHost.Load().(string)
 	if rec.err == nil && !rec.unwanted {
 		rec.err = ctx.Err()
 	}
@@ -173,7 +186,8 @@ func (c Client) newRequest(ctx context.Context, req Request) *http.Request {
 	} else if req.LastModified != "" {
 		h["If-Modified-Since"] = []string{req.LastModified}
 	}
-	target := &url.URL{Path: req.Path, RawQuery: req.Query}
+	target := route.URL(req.Route)
+	target.Fragment = ""
 	r := http.Request{
 		Method: http.MethodGet, URL: target, RequestURI: target.RequestURI(), Header: h, Body: http.NoBody,
 		Proto: c.visitor.Proto, ProtoMajor: c.visitor.ProtoMajor, ProtoMinor: c.visitor.ProtoMinor,

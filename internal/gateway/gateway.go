@@ -128,12 +128,12 @@ func (g *Gateway) Serve(w http.ResponseWriter, r *http.Request, sent *url.URL, n
 	}
 	var valid bool
 	if x.path, valid = route.Of(sent); !valid {
-		x.path = ""
 		return x.pass()
 	}
-	switch _, name := path.Split(x.path); {
+	switch _, name := path.Split(route.Bare(x.path)); {
 	case r.Method != http.MethodGet && r.Method != http.MethodHead:
 	case name == indexName || name == fullName:
+		x.path = route.Bare(x.path)
 		return x.serveLLMs(name)
 	case strings.HasSuffix(name, ".md"):
 		return x.serveTwin()
@@ -145,13 +145,13 @@ func (g *Gateway) Serve(w http.ResponseWriter, r *http.Request, sent *url.URL, n
 
 // pass has the upstream answer, with the tag if that is a page.
 func (x *exchange) pass() error {
-	if len(x.scope.Exclude) > 0 && x.scope.Excludes(cleaned(x.url.Path)) {
+	if len(x.scope.Exclude) > 0 && x.scope.Excludes(route.New(cleaned(x.url.Path), x.url.RawQuery)) {
 		inject.StandAside(x.w, x.r)
 		return x.next(x.w, x.r)
 	}
 	page := inject.Page{URL: x.url, Reachable: x.scriptIsReachable}
 	if x.path != "" {
-		page.Twin = route.Escape(x.scope.Twin(x.path)) + x.query()
+		page.Twin = route.Escape(x.scope.Twin(x.path))
 	}
 	return x.injector.Serve(x.w, x.r, page, x.next)
 }
@@ -164,13 +164,8 @@ func cleaned(p string) string {
 	return path.Clean(p) + "/"
 }
 
-// query returns the request's query, safe for a header. On some sites it is what names the page.
-func (x *exchange) query() string {
-	if x.url.RawQuery == "" || len(x.url.RawQuery) > route.MaxLength {
-		return ""
-	}
-	return strings.TrimSuffix("?"+x.url.Query().Encode(), "?")
-}
+// query is empty, since a route holds its own.
+func (x *exchange) query() string { return "" }
 
 // ValidHost reports whether host, with or without a port, can be written into URLs and Markdown as it is.
 func ValidHost(host string) bool {

@@ -36,7 +36,7 @@ func (x *exchange) scriptIsReachable() bool {
 	if v.reachable.Load() || time.Now().UnixNano() < v.retryAt.Load() {
 		return v.reachable.Load()
 	}
-	response, err := fetch.AsCaller(x.Sites.Fetcher, x.r).Get(x.r.Context(), fetch.Request{Path: x.script, Accept: "*/*"})
+	response, err := fetch.AsCaller(x.Sites.Fetcher, x.r).Get(x.r.Context(), fetch.Request{Route: x.script, Accept: "*/*"})
 	switch {
 	case err == nil && response.Ours:
 		v.reachable.Store(true)

@@ -9,6 +9,7 @@ import (
 	"github.com/caddywebmcp/caddy-webmcp/internal/failure"
 	"github.com/caddywebmcp/caddy-webmcp/internal/fetch"
 	"github.com/caddywebmcp/caddy-webmcp/internal/reader"
+	"github.com/caddywebmcp/caddy-webmcp/internal/route"
 )
 
 // upstreamResponse returns the upstream's own answer behind err, if there is one. A caller whom the upstream drops is dropped.
@@ -39,8 +40,8 @@ func (x *exchange) relay(err error) error {
 	switch location, err := url.Parse(header.Get("Location")); {
 	case err != nil || location.Path == "":
 	case location.Host == "":
-		header.Set("Location", (&url.URL{Path: from}).ResolveReference(location).String())
-	case location.Path == from: // the site lives at another origin, and so does this URL
+		header.Set("Location", route.URL(from).ResolveReference(location).String())
+	case location.Path == route.Path(from): // the site lives at another origin, and so does this URL
 		location.Path = x.url.Path
 		header.Set("Location", location.String())
 	}

@@ -3,6 +3,7 @@ package href
 
 import (
 	"net/url"
+	"path"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -14,11 +15,24 @@ import (
 // Target is where a link leads. It is zero for a link that leads nowhere: a script, inline data, a malformed URL.
 type Target struct {
 	// Route is set if the link names a valid route on the page's host name or on the host of its canonical URL.
+	// It has the link's query, less the parameters that never name a page.
 	Route string
 	// Query is as written and Fragment is decoded. Neither has its leading "?" or "#".
 	Query, Fragment string
 	// URL is the absolute URL, unless the link has a Route on the page's own origin.
 	URL string
+}
+
+// Reference returns the URL of a link with a Route, without the origin.
+func (t Target) Reference() string {
+	u := route.URL(t.Route)
+	switch u.RawQuery = t.Query; {
+	case u.Fragment == "":
+		u.Fragment = t.Fragment
+	case t.Fragment != "":
+		u.Fragment += "?id=" + t.Fragment
+	}
+	return u.String()
 }
 
 // Resolver resolves the links of one document. It is not safe for concurrent use.
@@ -27,11 +41,14 @@ type Resolver struct {
 	// self is where an empty link leads, and folder is what a plain relative path is appended to.
 	self   Target
 	folder string
+	// hashRouting is set if links such as "#/a" name pages.
+	hashRouting bool
 }
 
-// NewResolver returns the resolver for doc as served at pageURL. It honours <base href>.
+// NewResolver returns the resolver for doc as served at pageURL. It honours <base href>. A hash in pageURL
+// says that the site routes by hash.
 func NewResolver(doc *html.Node, pageURL *url.URL) *Resolver {
-	r := &Resolver{page: pageURL, base: pageURL}
+	r := &Resolver{page: pageURL, base: pageURL, hashRouting: strings.HasPrefix(pageURL.Fragment, "/")}
 	base, canonical := declaredURLs(doc)
 	if u, err := pageURL.Parse(base); err == nil && isWeb(u) {
 		r.base = u
@@ -39,10 +56,17 @@ func NewResolver(doc *html.Node, pageURL *url.URL) *Resolver {
 	if u, err := r.base.Parse(canonical); err == nil && canonical != "" {
 		r.canonical = u
 	}
-	if r.self = r.parse(""); r.self.URL == "" {
-		r.folder = r.self.Route[:strings.LastIndexByte(r.self.Route, '/')+1]
+	if r.self = r.parse(""); r.self.URL == "" && !r.hashRouting {
+		r.folder, _ = path.Split(route.Bare(r.self.Route))
 	}
 	return r
+}
+
+// RouteOf returns the route of the document at pageURL, with its hash.
+func RouteOf(pageURL *url.URL) string {
+	document, _ := route.Of(pageURL)
+	page, _ := route.WithFragment(document, pageURL.Fragment)
+	return page
 }
 
 // Canonical returns the URL that the document names as its canonical one, or nil.
@@ -122,7 +146,12 @@ func (r *Resolver) parse(href string) Target {
 	}
 	target := Target{Query: u.RawQuery, Fragment: u.Fragment}
 	if path, ok := route.Of(u); ok && r.isSite(u) {
-		target.Route = path
+		if target.Route = route.WithoutIncidentals(path); r.hashRouting {
+			if address == "" {
+				target.Route = RouteOf(r.page)
+			}
+			target.Route, target.Fragment = route.WithFragment(target.Route, u.Fragment)
+		}
 		if u.Scheme == r.page.Scheme && port(u) == port(r.page) && strings.EqualFold(u.Hostname(), r.page.Hostname()) {
 			return target
 		}

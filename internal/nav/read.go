@@ -20,7 +20,7 @@ func Read(doc *html.Node, pageURL *url.URL, themes theme.Match) Navigation {
 	r := &reader{
 		classifier: classifier{themes, map[string]hints{}},
 		links:      href.NewResolver(doc, pageURL),
-		route:      cmp.Or(pageURL.Path, "/"),
+		route:      cmp.Or(href.RouteOf(pageURL), "/"),
 		metas:      map[string]string{},
 	}
 	r.key = route.Key(r.route)

@@ -203,5 +203,5 @@ var themes = []struct {
 <TABLE><TR><TD CLASS="Sidebar"><H3>Basics</H3><A HREF=" a.htm ">A
   page</A><BR><A HREF="b.htm">B</A><BR><H3>More</H3><A HREF="100%25.htm">All</A>
 <TD><H1>B</H1><A HREF="a.htm">&laquo; Previous</A> <A HREF="100%25.htm">Next &raquo;</A></TABLE>`,
-		shown{Menu: "Home=/index.htm FAQ=/faq.htm", Sidebar: "Basics{A page=/a.htm B=/b.htm} More{All=/100%25.htm}", Previous: "/a.htm", Next: "/100%.htm"}},
+		shown{Menu: "Home=/index.htm FAQ=/faq.htm", Sidebar: "Basics{A page=/a.htm B=/b.htm} More{All=/100%25.htm}", Previous: "/a.htm", Next: "/100%25.htm"}},
 }

@@ -1,7 +1,6 @@
 package outline
 
 import (
-	"net/url"
 	"slices"
 	"strings"
 	"unicode"
@@ -24,12 +23,12 @@ func (s *structure) follow(i id) id {
 			return i
 		}
 		stub := &s.pages[i]
-		target, err := (&url.URL{Path: stub.Route}).Parse(strings.TrimSpace(stub.Target))
+		target, err := route.URL(stub.Route).Parse(strings.TrimSpace(stub.Target))
 		// We do not know the site's host names, so the path of an absolute target counts unless it is a bare host.
 		if stub.Kind != page.Redirect || err != nil || target.Host != "" && len(target.Path) <= 1 {
 			return none
 		}
-		to := s.lookUp(target.Path)
+		to := s.lookUp(route.New(target.Path, target.RawQuery))
 		if to == i { // from /a to /a/, which the crawler saw as another URL variant
 			to = s.byKey[route.Key(stub.Route)]
 		}

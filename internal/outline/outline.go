@@ -47,6 +47,8 @@ type structure struct {
 	byRoute map[string]id
 	// byTwin and byKey find a page by its other URL variants, such as /a for /a.html.
 	byTwin, byKey map[string]id
+	// routers holds the keys of the paths at which a query or a hash names the page.
+	routers map[string]bool
 	// parts is nil unless the site is a portal. The first has the pages outside the products.
 	parts    []*part
 	locales  []Locale
@@ -214,8 +216,12 @@ func (o *Outline) Neighbours(path string) (previous, next *page.Summary) {
 func (s *structure) indexRoutes() {
 	n := len(s.pages)
 	s.byRoute, s.byTwin, s.byKey = make(map[string]id, n), make(map[string]id, n), make(map[string]id, n)
+	s.routers = map[string]bool{}
 	for i := range s.pages {
 		p := &s.pages[i]
+		if path := route.Bare(p.Route); path != p.Route && isReadable(p.Kind) {
+			s.routers[route.Key(path)] = true
+		}
 		// The page /a/ wins over the redirect /a that shares its key.
 		claim := func(index map[string]id, variant string) {
 			if held, ok := index[variant]; !ok || isReadable(p.Kind) && !isReadable(s.pages[held].Kind) {
@@ -241,6 +247,9 @@ func (s *structure) lookUp(path string) id {
 	}
 	if i, ok := s.byKey[route.Key(path)]; ok {
 		return i
+	}
+	if bare := route.Bare(path); bare != path && !s.routers[route.Key(bare)] {
+		return s.lookUp(bare)
 	}
 	return none
 }

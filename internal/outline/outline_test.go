@@ -112,10 +112,10 @@ func TestPartialSidebarsMerge(t *testing.T) {
 		doc{route: "/r/", Navigation: sidebar("/ Guide=/a Ref=/r{R=/r} Code=https://code.test/")},
 		doc{route: "/c/", Navigation: sidebar("/ Guide=/a{A=/a Deep=/b{B=/b C=/c#top} D=/d} Ref=/r Code=https://code.test/")},
 		doc{route: "/a/", Navigation: sidebar("/ Guide=/a{A=/a Deep=/b D=/d} Ref=/r Code=https://code.test/")},
-		doc{route: "/b/"}, doc{route: "/d", kind: page.Redirect, target: "/100%25"}, doc{route: "/100%"},
+		doc{route: "/b/"}, doc{route: "/d", kind: page.Redirect, target: "/100%25"}, doc{route: "/100%25"},
 	)
 	expect(t, "sidebar", show(o.Sidebar("/a")), "/ Guide{A=/a/ Deep{B=/b/ C=/c/#top} D=/100%25} Ref{R=/r/} Code=https://code.test/")
-	expect(t, "order", routes(o.All()...), "/ /a/ /b/ /c/ /100% /r/")
+	expect(t, "order", routes(o.All()...), "/ /a/ /b/ /c/ /100%25 /r/")
 	expect(t, "neighbours", routes(o.Neighbours("/b")), "/a/ /c/")
 }
 

@@ -1,7 +1,6 @@
 package outline
 
 import (
-	"net/url"
 	"strings"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/nav"
@@ -30,11 +29,9 @@ func isExternal(link string) bool { return link != "" && link[0] != '/' }
 
 // routeOf undoes [route.Link].
 func routeOf(link string) string {
-	path, _, _ := strings.Cut(link, "#")
-	if decoded, err := url.PathUnescape(path); err == nil {
-		return decoded
-	}
-	return path
+	document, fragment, _ := strings.Cut(link, "#")
+	page, _ := route.WithFragment(document, route.Unescape(fragment))
+	return page
 }
 
 // entryKey tells an entry from its siblings, whichever URL variant it links to.

@@ -27,7 +27,8 @@ func (o *Outline) items(nodes []*node, expands func(*node) bool) []nav.Item {
 			items = append(items, below...)
 		case n.page != none:
 			_, fragment, _ := strings.Cut(n.link, "#")
-			items = append(items, nav.Item{Text: text, Link: route.Link(o.pages[n.page].Route, routeOf(fragment)), Items: below})
+			to := o.pages[n.page].Route
+			items = append(items, nav.Item{Text: text, Link: route.Link(to, route.Anchor(to, route.Unescape(fragment))), Items: below})
 		case n.link != "" || below != nil:
 			items = append(items, nav.Item{Text: text, Link: n.link, Items: below})
 		}

@@ -14,7 +14,6 @@ import (
 	"github.com/caddywebmcp/caddy-webmcp/internal/nav"
 	"github.com/caddywebmcp/caddy-webmcp/internal/page/extract"
 	"github.com/caddywebmcp/caddy-webmcp/internal/page/markdown"
-	"github.com/caddywebmcp/caddy-webmcp/internal/route"
 	"github.com/caddywebmcp/caddy-webmcp/internal/theme"
 )
 
@@ -86,7 +85,7 @@ func (c *Converter) Convert(body []byte, contentType string, pageURL *url.URL) (
 func (c *Converter) ConvertDocument(doc *html.Node, pageURL *url.URL) (*Page, error) {
 	themes := theme.Detect(doc)
 	p := &Page{Navigation: nav.Read(doc, pageURL, themes)}
-	p.Route, _ = route.Of(pageURL)
+	p.Route = href.RouteOf(pageURL)
 	links := href.NewResolver(doc, pageURL)
 	meta, err := readMetadata(doc, links)
 	if err != nil {

@@ -137,7 +137,7 @@ func TestLinksAndRobots(t *testing.T) {
 		<nav><a href="c?x=1#y">C</a> <a href="http://docs.test:8080/d">D</a> <a href="https://public.test/e">E</a></nav>
 		<a href="https://other.test/f">F</a> <a href="g" rel="nofollow">G</a> <a href="h.zip" download>H</a> <a href="i%2Fj">I</a>
 		<a href="#top">Top</a> <map><area href="caf%C3%A9"></map> <iframe src="/k"></iframe>`)
-	if want := []string{"/a/c", "/fr/b", "/d", "/e", "/a/café", "/k"}; !slices.Equal(p.Links, want) || p.Canonical != "/v2/b" || !p.NoIndex {
+	if want := []string{"/a/c", "/fr/b", "/a/c?x=1", "/d", "/e", "/a/café", "/k"}; !slices.Equal(p.Links, want) || p.Canonical != "/v2/b" || !p.NoIndex {
 		t.Errorf("got %q, canonical %q, noindex %t", p.Links, p.Canonical, p.NoIndex)
 	}
 	p = convert(t, "/", `<link rel="canonical" href="file:///doc/a.html"><frameset><frame src="menu.html" name="Menu"></frameset>`)

@@ -2,7 +2,6 @@ package page
 
 import (
 	"cmp"
-	"net/url"
 	"strings"
 	"sync"
 
@@ -13,7 +12,6 @@ import (
 	"github.com/caddywebmcp/caddy-webmcp/internal/page/dom"
 	"github.com/caddywebmcp/caddy-webmcp/internal/page/extract"
 	"github.com/caddywebmcp/caddy-webmcp/internal/page/markdown"
-	"github.com/caddywebmcp/caddy-webmcp/internal/route"
 )
 
 // A renderer walks extracted content and writes it as Markdown, noting sections, terms and references on the way.
@@ -189,14 +187,7 @@ func urlOf(target href.Target) string {
 	if target.URL != "" || target.Route == "" {
 		return target.URL
 	}
-	query, fragment := "", ""
-	if target.Query != "" {
-		query = "?" + target.Query
-	}
-	if target.Fragment != "" {
-		fragment = "#" + (&url.URL{Fragment: target.Fragment}).EscapedFragment()
-	}
-	return Origin + route.Escape(target.Route) + query + fragment
+	return Origin + target.Reference()
 }
 
 // srcURL returns the URL of an image or a frame. It is empty for inline data, which would cost an agent pages of text.

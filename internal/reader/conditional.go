@@ -13,7 +13,7 @@ import (
 // 304 is returned only if it confirms the stored page.
 func (s Visitor) get(ctx context.Context, req fetch.Request, stored *store.Entry) (*fetch.Response, error) {
 	wantsContent := req.Lease != nil
-	if stored == nil || req.Query != "" || stored.ETag == "" && stored.LastModified == "" ||
+	if stored == nil || stored.ETag == "" && stored.LastModified == "" ||
 		// The crawler tries regardless: handlers may yet add the headers that they added last time.
 		wantsContent && !s.Crawling && s.Client.Identity() != stored.Identity {
 		return s.Client.Get(ctx, req)

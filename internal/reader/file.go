@@ -32,7 +32,7 @@ func (s Visitor) File(ctx context.Context, path string) Visit {
 	}
 	lease := budget.Fetches.Lease()
 	defer lease.Release()
-	response, err := s.get(ctx, fetch.Request{Path: path, Query: s.Query, Accept: acceptText, Lease: lease}, stored)
+	response, err := s.get(ctx, fetch.Request{Route: path, Accept: acceptText, Lease: lease}, stored)
 	v.Response = response
 	switch {
 	case errors.Is(err, fetch.ErrTooLarge):

@@ -133,9 +133,9 @@ func (s Visitor) convert(ctx context.Context, path string, bodyHash [16]byte, re
 			return nil, ctx.Err()
 		}
 		metrics.CacheLookups.WithLabelValues("converted").Inc()
-		pageURL := *s.Origin
-		pageURL.Path = path
-		p, err = s.converter.Convert(response.Body, response.Header.Get("Content-Type"), &pageURL)
+		pageURL := route.URL(path)
+		pageURL.Scheme, pageURL.Host = s.Origin.Scheme, s.Origin.Host
+		p, err = s.converter.Convert(response.Body, response.Header.Get("Content-Type"), pageURL)
 		if err == nil && !s.Crawling {
 			p = &page.Page{Summary: p.Summary, Content: p.Content}
 		}

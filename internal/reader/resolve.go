@@ -66,7 +66,7 @@ func (s Visitor) IsNotice(ctx context.Context, v Visit, crawlersProbe func() Vis
 // isStored reports whether the upstream answered with the very page that the crawler has stored.
 func (s Visitor) isStored(v Visit) bool {
 	stored := s.stored(v.Route)
-	return stored != nil && (v.Response.Status == http.StatusNotModified || stored.BodyHash == s.bodyHash(v.Route, v.Response))
+	return stored != nil && v.Entry != nil && v.Entry.BodyHash == stored.BodyHash
 }
 
 // Page finds the page that path stands for, in any URL variant, and follows its redirects.
@@ -131,7 +131,7 @@ func (s Visitor) find(ctx context.Context, path string, probe func() Visit) Visi
 	}
 	samePage := func(variant string) bool { return route.Twin(variant) == route.Twin(variants[0]) }
 	// A page that the crawler knows takes one request.
-	for _, stored := range append(slices.DeleteFunc(slices.Clone(variants), func(p string) bool { return !samePage(p) }), route.RareVariants(path)...) {
+	for _, stored := range slices.AppendSeq(slices.DeleteFunc(slices.Clone(variants), func(p string) bool { return !samePage(p) }), route.RareVariants(path)) {
 		if entry := s.stored(stored); entry != nil && entry.FileType == "" {
 			if v := s.visitReal(ctx, stored, probe); v.Outcome != Missing && v.Outcome != Moved {
 				return v

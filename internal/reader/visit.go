@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"net/url"
 	"regexp"
 	"strings"
 
@@ -80,11 +79,15 @@ var (
 
 const acceptHTML = "text/html,application/xhtml+xml;q=0.9,*/*;q=0.8"
 
-// Check requests a route and sorts the answer by its status and headers alone. The visit has an Entry only if a 304
-// proves that the visitor is shown the stored page.
+// Check requests a route and sorts the answer by its status and headers alone. The visit has an Entry only if the
+// response proves that the visitor is shown the stored page.
 func (s Visitor) Check(ctx context.Context, path string) Visit {
-	v := s.check(ctx, path, s.stored(path), nil)
+	stored := s.stored(path)
+	v := s.check(ctx, path, stored, nil)
 	if v.Outcome == Found {
+		if stored != nil && stored.BodyHash == s.bodyHash(path, v.Response) {
+			v.Entry = stored
+		}
 		v.Response.Body = nil
 	}
 	return v
@@ -95,7 +98,7 @@ func (s Visitor) check(ctx context.Context, path string, stored *store.Entry, le
 	if stored != nil && stored.FileType != "" {
 		stored = nil
 	}
-	response, err := s.get(ctx, fetch.Request{Path: path, Query: s.Query, Accept: acceptHTML, HTMLOnly: true, Lease: lease}, stored)
+	response, err := s.get(ctx, fetch.Request{Route: path, Accept: acceptHTML, HTMLOnly: true, Lease: lease}, stored)
 	v := Visit{Route: path, Response: response}
 	switch {
 	case errors.Is(err, fetch.ErrDropped):
@@ -149,7 +152,7 @@ var (
 )
 
 func (s Visitor) redirect(v Visit, location string) Visit {
-	target, err := (&url.URL{Path: v.Route}).Parse(strings.TrimSpace(location))
+	target, err := route.URL(v.Route).Parse(strings.TrimSpace(location))
 	if err != nil {
 		return v.ends(Missing, ErrLeaves)
 	}
@@ -182,6 +185,7 @@ func (s Visitor) Visit(ctx context.Context, path string) Visit {
 func (s Visitor) Revisit(ctx context.Context, path string) Visit { return s.visit(ctx, path, nil) }
 
 func (s Visitor) visit(ctx context.Context, path string, stored *store.Entry) Visit {
+	path, _ = route.CutHash(path) // in an HTML page, a hash is only an anchor
 	lease := budget.Fetches.Lease()
 	defer lease.Release()
 	v := s.check(ctx, path, stored, lease)

@@ -76,7 +76,7 @@ func TestExcludesEveryVariant(t *testing.T) {
 
 // FuzzPaths checks that no URL variant of a valid route leaves its folder, and that routes survive being written out.
 func FuzzPaths(f *testing.F) {
-	for _, seed := range []string{"/docs/a.md", "/docs/..md", "/docs/...md", "/docs/.md", "/docs/a%2fb", "/docs/a%3F%23%25", "/docs/术语表.html.md", "/docs/index"} {
+	for _, seed := range []string{"/docs/a.md", "/docs/..md", "/docs/...md", "/docs/.md", "/docs/a%2fb", "/docs/a%3F%23%25", "/docs/术语表.html.md", "/docs/index", "/w?b=%ff+%2B&a%3D=<%23>;&c", "/w?a=100%"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, target string) {
@@ -89,16 +89,16 @@ func FuzzPaths(f *testing.F) {
 			return
 		}
 		for _, written := range []string{Escape(route), Link(route, "")} {
-			if back, err := url.Parse(written); err != nil || back.Path != route || back.Host != "" {
+			if back, err := url.Parse(written); err != nil || New(back.Path, back.RawQuery) != route || back.Host != "" {
 				t.Errorf("%q is written as %q, which reads as %v (%v)", route, written, back, err)
 			}
 		}
 		if strings.ContainsAny(Escape(route), " <>\"\r\n") {
 			t.Errorf("%q cannot stand in a header", Escape(route))
 		}
-		folder := path.Dir(path.Clean(route))
+		folder := path.Dir(path.Clean(Path(route)))
 		for _, variant := range Variants(route) {
-			if !Valid(variant) || !strings.HasPrefix(path.Clean(variant), folder) {
+			if !Valid(Path(variant)) || !strings.HasPrefix(path.Clean(Path(variant)), folder) {
 				t.Errorf("%q may be read as %q", route, variant)
 			}
 		}

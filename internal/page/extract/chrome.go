@@ -168,7 +168,7 @@ func (t *tidier) localFragment(address string) (string, bool) {
 		return "", false
 	}
 	target := t.Links.Resolve(address)
-	return target.Fragment, address[0] == '#' || target.Route == t.Route && target.Query == ""
+	return target.Fragment, address[0] == '#' || target.Route == t.Route
 }
 
 // isGlyph reports whether label is one of the signs that stand for "link here" or "go back".
