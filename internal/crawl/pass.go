@@ -42,6 +42,10 @@ func (s *Session) Crawl(ctx context.Context) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
+	// Not before now: had the pass ended in an outage, the failures would say nothing about these pages.
+	for path := range s.failed.Range {
+		c.Records.fail(path.(string))
+	}
 	c.Records.retain(p.hasReached)
 	s.Store.Retain(p.hasReached)
 	return nil

@@ -35,7 +35,6 @@ func (s *Session) update(ctx context.Context, path string, order int, wantLinks 
 	}
 	switch v.Outcome {
 	case reader.Failed: // what is known of the page outlasts an outage
-		records.fail(path)
 		s.failed.Store(path, reader.Visit{Route: path, Outcome: v.Outcome, Reason: v.Reason})
 		if stored := s.Store.Get(path); stored != nil {
 			links, _ = s.Store.Links(stored)
