@@ -47,6 +47,7 @@ func (l *lab) exchange(method, address, target, body string, header []string) (s
 		name, value, _ := strings.Cut(line, ": ")
 		request.Header.Set(name, value)
 	}
+	request.Host = request.Header.Get("Host")
 	response, err := client.Do(request)
 	if err != nil {
 		return nil, "", err

@@ -4,7 +4,7 @@
 //	go run ./cmd/bench -scale 5000
 //
 // It starts every contender on loopback, checks their answers, alternates them for some rounds and prints medians.
-// It needs nginx (with sub_filter), wrk and, for the cold row, npm or a Pagefind binary.
+// It needs nginx (with sub_filter), wrk, ripgrep and, for the cold row, npm or a Pagefind binary.
 package main
 
 import (
@@ -31,6 +31,7 @@ var rows = []row{
 	{"validators", func(l *lab) error { return l.pages(withValidators, "Pages, origin sends validators") }},
 	{"plain", func(l *lab) error { return l.pages(withoutValidators, "Pages, origin sends none") }},
 	{"nonce", func(l *lab) error { return l.pages(withNonce, "Pages that differ every time") }},
+	{"files", (*lab).localPages},
 	{"caddy", (*lab).caddyAlone},
 	{"assets", (*lab).assets},
 	{"twins", (*lab).twins},
@@ -38,6 +39,9 @@ var rows = []row{
 	{"restart", (*lab).restart},
 	{"crawl", (*lab).duringCrawl},
 	{"tools", (*lab).tools},
+	{"slow", (*lab).slowUpstream},
+	{"full", (*lab).fullText},
+	{"grep", (*lab).grep},
 }
 
 type options struct {

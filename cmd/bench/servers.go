@@ -57,14 +57,16 @@ func (l *lab) origin(behaviour string) (string, error) {
 	return l.nginx("1", "", fmt.Sprintf("root %q; %s", l.site.root, behaviour))
 }
 
-// subFilter starts the usual way to add a tag with nginx, tuned: open upstream connections, and no temporary files.
+// addTag is the usual way to add a tag with nginx.
+const addTag = `gzip on; gzip_comp_level 1; gzip_proxied any; gzip_vary on;
+	sub_filter '</head>' '<script src="/_webmcp/bootstrap.js" defer></script></head>';`
+
+// subFilter starts a proxy that adds a tag, tuned: open upstream connections, and no temporary files.
 func (l *lab) subFilter(origin string) (string, error) {
-	return l.nginx("auto", "upstream origin { server "+origin+"; keepalive 64; keepalive_requests 1000000; }", `
-		gzip on; gzip_comp_level 1; gzip_proxied any; gzip_vary on;
+	return l.nginx("auto", "upstream origin { server "+origin+"; keepalive 64; keepalive_requests 1000000; }", addTag+`
 		location / {
 			proxy_pass http://origin; proxy_http_version 1.1; proxy_set_header Connection "";
 			proxy_set_header Accept-Encoding ""; proxy_buffer_size 32k; proxy_buffers 128 32k;
-			sub_filter '</head>' '<script src="/_webmcp/bootstrap.js" defer></script></head>';
 		}`)
 }
 

@@ -66,7 +66,20 @@ func (l *lab) pages(behaviour, work string) error {
 	if err != nil {
 		return err
 	}
-	c, err := l.readyCaddy("reverse_proxy " + origin)
+	return l.racePages(work, "reverse_proxy "+origin, nginx)
+}
+
+func (l *lab) localPages() error {
+	nginx, err := l.nginx("auto", "", fmt.Sprintf("root %q; %s", l.site.root, addTag))
+	if err != nil {
+		return err
+	}
+	return l.racePages("Pages from files", fileServer(l.site.root), nginx)
+}
+
+// racePages compares nginx with a Caddy that has the given directives.
+func (l *lab) racePages(work, directives, nginx string) error {
+	c, err := l.readyCaddy(directives)
 	if err != nil {
 		return err
 	}

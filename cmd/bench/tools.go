@@ -10,7 +10,50 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/caddywebmcp/caddy-webmcp/internal/coding"
 )
+
+// An agentRequest is a POST if it has input, and a GET otherwise. Its answer must hold want.
+type agentRequest struct{ name, target, input, want string }
+
+const callPath = "/_webmcp/call/"
+
+func toolCall(tool, field, value, want string) agentRequest {
+	input, _ := json.Marshal(map[string]string{field: value}) // Strings always marshal.
+	return agentRequest{tool, callPath + tool, string(input), want}
+}
+
+var llmsFull = agentRequest{"llms-full.txt", "/llms-full.txt", "", "# "}
+
+// timeRequest returns the milliseconds that an answer takes to arrive, and the answer.
+func (l *lab) timeRequest(c *caddy, r agentRequest, header ...string) (float64, []byte, error) {
+	method, start := http.MethodPost, time.Now()
+	if r.input == "" {
+		method = http.MethodGet
+	}
+	sent, encoding, err := l.exchange(method, c.address, r.target, r.input, append(header, otherRequest...))
+	took := milliseconds(start)
+	answer, undecodable := coding.Decode(sent, encoding, 1<<30)
+	if err != nil || undecodable != nil || !bytes.Contains(answer, []byte(r.want)) {
+		return 0, nil, errors.Join(fmt.Errorf("%s gave %.200q", r.name, answer), err, undecodable)
+	}
+	return took, answer, nil
+}
+
+func milliseconds(since time.Time) float64 { return time.Since(since).Seconds() * 1000 }
+
+type listedPage struct{ Title, RoutePath string }
+
+// somePage returns a page from the middle of the listing.
+func (l *lab) somePage(c *caddy) (listedPage, error) {
+	body, err := l.fetch(http.MethodPost, c.address, callPath+"list_pages", `{"limit": 100}`)
+	var list struct{ Pages []listedPage }
+	if err != nil || json.Unmarshal(body, &list) != nil || len(list.Pages) == 0 {
+		return listedPage{}, errors.Join(errors.New("no pages are listed"), err)
+	}
+	return list.Pages[len(list.Pages)/2], nil
+}
 
 // tools times each of an agent's requests, one at a time. It has no contender, so it shows the first answer
 // beside the usual one.
@@ -19,46 +62,30 @@ func (l *lab) tools() error {
 	if err != nil {
 		return err
 	}
-	body, err := l.fetch(http.MethodPost, c.address, "/_webmcp/call/list_pages", `{"limit": 100}`)
-	var list struct {
-		Pages []struct{ Title, RoutePath string }
+	page, err := l.somePage(c)
+	if err != nil {
+		return err
 	}
-	if err != nil || json.Unmarshal(body, &list) != nil || len(list.Pages) == 0 {
-		return errors.Join(errors.New("no pages are listed"), err)
-	}
-	page := list.Pages[len(list.Pages)/2]
-	input := func(name, value string) string {
-		text, _ := json.Marshal(map[string]string{name: value}) // Strings always marshal.
-		return string(text)
-	}
-	const call = "/_webmcp/call/"
 	open := "?page=" + url.QueryEscape(page.RoutePath)
-	for _, r := range []struct{ name, target, input, want string }{
-		{"get_site_info", call + "get_site_info" + open, "{}", `"sidebar"`},
-		{"list_pages", call + "list_pages", "{}", `"routePath"`},
-		{"search_docs", call + "search_docs", input("query", page.Title), `"link"`},
-		{"get_page", call + "get_page", input("routePath", page.RoutePath), `"markdown"`},
-		{"get_page, the largest", call + "get_page", input("routePath", l.site.largestPage()), `"markdown"`},
-		{"get_current_page", call + "get_current_page" + open, "{}", `"markdown"`},
-		{"navigate", call + "navigate" + open, input("routePath", page.RoutePath), `"sections"`},
+	largest, navigate := toolCall("get_page", "routePath", l.site.largestPage(), `"markdown"`), toolCall("navigate", "routePath", page.RoutePath, `"sections"`)
+	largest.name, navigate.target = "get_page, the largest", navigate.target+open
+	for _, r := range []agentRequest{
+		{"get_site_info", callPath + "get_site_info" + open, "{}", `"sidebar"`},
+		{"list_pages", callPath + "list_pages", "{}", `"routePath"`},
+		toolCall("search_docs", "query", page.Title, `"link"`),
+		toolCall("get_page", "routePath", page.RoutePath, `"markdown"`),
+		largest,
+		{"get_current_page", callPath + "get_current_page" + open, "{}", `"markdown"`},
+		navigate,
 		{"llms.txt", "/llms.txt", "", "]("},
-		{"llms-full.txt", "/llms-full.txt", "", "# "},
+		llmsFull,
 	} {
-		method := http.MethodPost
-		if r.input == "" {
-			method = http.MethodGet
-		}
-		var times []float64
-		for range 1 + 5*l.rounds {
-			start := time.Now()
-			if _, _, err := l.exchange(method, c.address, r.target, r.input, otherRequest); err != nil {
+		times := make([]float64, 1+5*l.rounds)
+		var answer []byte
+		for i := range times {
+			if times[i], answer, err = l.timeRequest(c, r); err != nil {
 				return err
 			}
-			times = append(times, time.Since(start).Seconds()*1000)
-		}
-		answer, err := l.fetch(method, c.address, r.target, r.input, otherRequest...)
-		if err != nil || !bytes.Contains(answer, []byte(r.want)) {
-			return errors.Join(fmt.Errorf("%s gave %.200q", r.name, answer), err)
 		}
 		printLine(fmt.Sprintf("%s (%.1f KB)", r.name, float64(len(answer))/1000), "its first call",
 			fmt.Sprintf("%.2f ms", median(times[1:])), fmt.Sprintf("%.2f ms", times[0]), "", "")
