@@ -26,7 +26,7 @@ var ErrRefused = errors.New("access is refused")
 // A builder adds to a shell what one kind of script would. It leaves any other document as it is.
 type builder func(*shell) error
 
-var builders = []builder{buildDocsify, buildAPIReference}
+var builders = []builder{buildDocsify, buildAPIReference, buildDoxygenMenus}
 
 // Convert reads the HTML document at pageURL. If the URL has a hash route that the document does not route by, the
 // page is the document's own. It fails with read's error if the page is a file that is missing or refused.
