@@ -72,7 +72,11 @@ func IsPager(link *html.Node, label string) bool {
 }
 
 func declaredDirection(e *html.Node) hints {
-	switch key := strings.ToLower(dom.Attr(e, "accesskey")); {
+	key := strings.ToLower(dom.Attr(e, "accesskey"))
+	if key != "" && strings.HasSuffix(strings.ToLower(dom.Attr(e, "title")), "["+key+"]") {
+		key = "" // A wiki's shortcut, such as "Printable version [p]".
+	}
+	switch {
 	case key == "p" || hasRel(e, "prev") || hasRel(e, "previous"):
 		return previous
 	case key == "n" || hasRel(e, "next"):

@@ -126,6 +126,9 @@ func (r *reader) element(e *html.Node, at place) subtree {
 	regions, listed, headingBefore := len(r.regions), len(r.listed), r.heading
 	inside := at
 	inside.within, inside.parent = at.within|t, t
+	if r.theme.Roles[e] == theme.Clutter { // such as a wiki's list of the pages last visited
+		inside.within &^= breadcrumbs
+	}
 	found := r.walk(e, inside)
 	if e.DataAtom == atom.H1 && (at.inMain || found.links == 0) && t&clutter == 0 { // Elsewhere, a linked h1 is the site's name.
 		isContent, r.pastTitle = true, true

@@ -48,7 +48,9 @@ func (r *reader) tree(region *html.Node, isBar bool) []Item {
 	t := treeReader{r, isBar}
 	var entries []entry
 	for _, e := range t.children(region, 0).entries {
-		if isCaption(e.text) && e.entries != nil {
+		// A link, a button or a later group with such a name is a part of the site like any other.
+		if isCaption(e.text) && e.entries != nil && e.hints&toggle == 0 && (e.link == "" || e.hints&heading != 0) &&
+			!slices.ContainsFunc(entries, func(before entry) bool { return before.entries != nil }) {
 			entries = append(entries, e.entries...)
 		} else if !e.isLabel() {
 			entries = append(entries, e)
