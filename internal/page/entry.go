@@ -44,8 +44,10 @@ func (c *Content) Entry(name string) (Entry, bool) {
 	for _, matches := range []func(Heading) bool{
 		func(h Heading) bool { return h.ID == fragment },
 		func(h Heading) bool { return h.ID != "" && h.ID == decoded },
-		func(h Heading) bool { return h.Text == name },
-		func(h Heading) bool { return defines(h.Text, name) && h.Depth == 0 },
+		func(h Heading) bool { return h.Text == name || h.Text != "" && h.Text == decoded },
+		func(h Heading) bool {
+			return h.Depth == 0 && (defines(h.Text, name) || decoded != "" && defines(h.Text, decoded))
+		},
 		func(h Heading) bool { return strings.EqualFold(h.ID, fragment) || strings.EqualFold(h.Text, name) },
 	} {
 		for heading, at := range c.entries {

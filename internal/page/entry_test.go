@@ -23,6 +23,7 @@ func TestEntry(t *testing.T) {
 		{options, "--max-count", "- **-n…Limits."},
 		{options, "push.default", "- **push.default**\n\n  **push.mode**\n\n  Right."},
 		{options, "tail", "- **push.default**…Right."},
+		{options, "#%2Dn", "- **-n…Limits."},
 		{options, "--max", ""},
 		{options, "", ""},
 		{table, "ebb", header + "| `ebb` | Out |"},

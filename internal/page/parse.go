@@ -9,9 +9,11 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 	"golang.org/x/net/html/charset"
+
+	"github.com/caddywebmcp/caddy-webmcp/internal/page/onload"
 )
 
-// Parse returns the tree of an HTML document, or the error of one that is past a limit.
+// Parse returns the tree of an HTML document once it has loaded, or the error of one that is past a limit.
 func Parse(body []byte, contentType string) (*html.Node, error) {
 	if len(body) > MaxSize {
 		return nil, ErrTooLarge
@@ -27,7 +29,7 @@ func Parse(body []byte, contentType string) (*html.Node, error) {
 		body = closeEmptyElements(body)
 	}
 	doc, err := html.Parse(bytes.NewReader(body))
-	if err != nil { // reading from memory, depth is all that it refuses
+	if err != nil || !onload.Apply(doc) { // Reading from memory, depth is all that the parser refuses.
 		return nil, ErrTooDeep
 	}
 	return doc, nil

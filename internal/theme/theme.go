@@ -32,6 +32,10 @@ const (
 	Title     Role = iota + 1 // the page's title, though not a heading
 	Captioned                 // a box whose heading only labels it
 	Signature                 // a declaration, laid out in cells or spans
+	Term                      // a declaration that the siblings after it define, up to the next
+	Member                    // a declaration that opens a section, which the id before it names
+	Submember                 // likewise, within a Member's section
+	Footnote                  // the text of a footnote
 	Grid                      // a table made of sibling divs
 	OwnLine                   // inline, but set on a line of its own
 	Qualifier                 // set apart from the term before it by a colon

@@ -21,11 +21,11 @@ func (t *tidier) isUnseen(n *html.Node, f features) bool {
 		return true
 	case f.hints&controlHint != 0:
 		label, short := shortText(n, 24)
-		if short && (label == "" || strings.Contains(strings.ToLower(label), "cop")) && !dom.IsCode(n) {
+		if short && (label == "" || strings.Contains(strings.ToLower(label), "cop")) && !dom.IsCode(n) || t.repeatsCode(n) {
 			return true
 		}
 	}
-	if !f.hidden || f.aria == "tabpanel" || f.hints&panelHint != 0 && dom.IsBlock(n) {
+	if !f.hidden || t.folds[n] || f.aria == "tabpanel" || f.hints&panelHint != 0 && dom.IsBlock(n) {
 		return false
 	}
 	if n.DataAtom == atom.A { // a permalink, which may carry its heading's id
@@ -36,6 +36,12 @@ func (t *tidier) isUnseen(n *html.Node, f features) bool {
 	return !dom.IsBlock(n) || n.DataAtom != atom.Pre && dom.Find(n, func(c *html.Node) bool {
 		return c.DataAtom == atom.Pre || f.id != "" && (c.DataAtom == atom.P || c.DataAtom == atom.Table)
 	}) == nil
+}
+
+// repeatsCode reports whether n is the plain copy of the last fence that a copy button reads.
+func (t *tidier) repeatsCode(n *html.Node) bool {
+	only := n.FirstChild
+	return t.lastFence != nil && only != nil && only == n.LastChild && only.Type == html.TextNode && dom.Line(only.Data) == dom.Line(t.lastFence.Data)
 }
 
 // isAlone reports whether n has no text beside it in its parent.
@@ -51,9 +57,8 @@ func (t *tidier) isChrome(n *html.Node, f features, w Weight) bool {
 		return false
 	}
 	hints := f.hints
-	// Within content, an id is mostly the slug of a heading.
-	if f.id != "" && n.DataAtom != atom.Section && hints&sectionHint == 0 && (!t.inContent || w.Headings == 0 || f.id == "toc") {
-		hints |= idHints(f.id)
+	if f.id != "" && hints&sectionHint == 0 {
+		hints |= idHints(f.id) & t.trustedIDHints(n, f, w)
 	}
 	isContents := hints&tocHint != 0 || f.aria == "doc-toc"
 	switch {
@@ -64,7 +69,7 @@ func (t *tidier) isChrome(n *html.Node, f features, w Weight) bool {
 		return !listsPages && (w.mostlyLinks() || w.Titles == 0 && w.Prose < 10*phrase)
 	case w.Titles > 0:
 		return false
-	case hints&chromeHint != 0:
+	case hints&chromeHint != 0 && (n.DataAtom != atom.Table || w.Links > 0 && w.Prose == 0):
 		return w.Prose < 5*phrase && (w.Headings == 0 || w.Links > 0 || !t.inContent)
 	case w.pagers > 0 && w.Headings == 0 && w.Text < 10*phrase && w.Prose < 3*phrase:
 		if w.mostlyLinks() || w.pagers > 1 && (n.Data == "table" || w.Prose == 0) {
@@ -99,6 +104,21 @@ func (t *tidier) isMargin(n *html.Node, hints hint, w Weight) bool {
 		return w.Headings == 0 && w.Links > 2 && w.Prose == 0 && w.Linked*3 >= w.Text
 	}
 	return false
+}
+
+// trustedIDHints returns the hints that n's id may give. An author's id names a topic, which may well be "pagination"
+// or "feedback", so more than the id must say that n is the thing itself.
+func (t *tidier) trustedIDHints(n *html.Node, f features, w Weight) hint {
+	switch {
+	case n.DataAtom == atom.Section, t.inContent && w.Headings > 0 && f.id != "toc":
+		return 0
+	case w.mostlyLinks() || w.controls > 0:
+	case t.inContent:
+		return 0
+	case n.DataAtom == atom.P || n.DataAtom == atom.Table || n.DataAtom == atom.Ul || n.DataAtom == atom.Ol || n.DataAtom == atom.Details:
+		return ^chromeHint
+	}
+	return ^hint(0)
 }
 
 func canBeChrome(n *html.Node, f features) bool {

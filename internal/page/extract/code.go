@@ -15,7 +15,8 @@ import (
 // isCodeBlock reports whether a div or code element is a block of code without being a pre.
 func (t *tidier) isCodeBlock(n *html.Node, f features) bool {
 	if n.DataAtom == atom.Code {
-		return isBrokenIntoLines(n)
+		// A style sheet that we do not read may keep the lines of code that has a div to itself.
+		return isBrokenIntoLines(n) || n.Parent.DataAtom == atom.Div && standsAlone(n) && keepsLineBreaks(n, features{hints: lineBreaksHint})
 	}
 	if dom.HasWord(dom.Attr(n, "class"), "mermaid") {
 		return n.FirstChild != nil && n.FirstChild == n.LastChild && n.FirstChild.Type == html.TextNode
@@ -41,6 +42,10 @@ func (t *tidier) isCodeBlock(n *html.Node, f features) bool {
 
 // isBrokenIntoLines reports whether a code element has several lines, no link and a paragraph to itself.
 func isBrokenIntoLines(code *html.Node) bool {
+	return standsAlone(code) && dom.Find(code, dom.Is(atom.Br)) != nil && dom.Find(code, dom.Is(atom.A)) == nil
+}
+
+func standsAlone(code *html.Node) bool {
 	if parent := code.Parent.DataAtom; parent != atom.P && parent != atom.Div && parent != atom.Blockquote {
 		return false
 	}
@@ -49,7 +54,7 @@ func isBrokenIntoLines(code *html.Node) bool {
 			return false
 		}
 	}
-	return dom.Find(code, dom.Is(atom.Br)) != nil && dom.Find(code, dom.Is(atom.A)) == nil
+	return true
 }
 
 // rewritePre makes a fence of n, or one of each alternative if it holds several.
@@ -62,7 +67,7 @@ func (t *tidier) rewritePre(n *html.Node) bool {
 		variants = append(variants, c)
 	}
 	if len(variants) < 2 {
-		return t.rewriteCode(n)
+		return t.rewriteCode(n, false)
 	}
 	become(n, atom.Div, "div")
 	for _, code := range variants {
@@ -71,9 +76,9 @@ func (t *tidier) rewritePre(n *html.Node) bool {
 	return true
 }
 
-// rewriteCode makes n a fence, and reports whether it holds any code.
-func (t *tidier) rewriteCode(n *html.Node) bool {
-	t.code = codeWriter{text: t.code.text[:0], flowing: n.DataAtom == atom.Code}
+// rewriteCode makes n a fence, and reports whether it holds any code. If flowing is set, its white space collapses.
+func (t *tidier) rewriteCode(n *html.Node, flowing bool) bool {
+	t.code = codeWriter{text: t.code.text[:0], flowing: flowing}
 	t.writeCode(n)
 	lang := t.languageOf(n)
 	code := bytes.TrimRight(t.code.signed(lang), " \t\n")
@@ -156,6 +161,8 @@ func (t *tidier) writeCode(n *html.Node) {
 		}
 		f := t.featuresOf(c)
 		switch {
+		case f.role == theme.Clutter && (c.NextSibling == nil || strings.HasPrefix(c.NextSibling.Data, "\n")):
+			w.text = bytes.TrimRight(w.text, " ")
 		case c.Type != html.ElementNode, isNotCode(c, f):
 		case c.DataAtom == atom.Br:
 			if !w.ended {

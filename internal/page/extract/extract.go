@@ -42,12 +42,13 @@ type Controls struct{ Password, Search bool }
 
 // Extract returns the content of doc, which it changes.
 func Extract(doc *html.Node, options Options) Content {
-	t := &tidier{Options: options, classes: map[string]*class{}}
+	t := &tidier{Options: options, classes: map[string]*class{}, styled: map[string]hint{}, drawings: map[string]int{}}
+	t.readAssets(doc)
 	if options.Ignore != nil {
 		goquery.NewDocumentFromNode(doc).FindMatcher(options.Ignore).Remove()
 	}
 	root, how := t.findRoot(doc)
-	t.inContent = how.certain
+	t.inContent, t.folds = how.certain, t.findFolds(root)
 	weight := t.children(root)
 	t.linkFootnotes()
 
@@ -69,6 +70,20 @@ func Extract(doc *html.Node, options Options) Content {
 	}
 	content.Element = describe(content.Root)
 	return content
+}
+
+// readAssets notes what the page's style sheets and scripts say of how it is shown.
+func (t *tidier) readAssets(doc *html.Node) {
+	for n := doc; n != nil; n = dom.Next(n, doc) {
+		switch {
+		case n.DataAtom == atom.Style && n.FirstChild != nil:
+			t.readStyleSheet(n.FirstChild.Data)
+		case n.DataAtom == atom.Script:
+			name := strings.ToLower(dom.Attr(n, "src") + dom.Attr(n, "id") + dom.Attr(n, "type"))
+			t.typesetsTeX = t.typesetsTeX || strings.Contains(name, "mathjax") || strings.Contains(name, "katex") ||
+				n.FirstChild != nil && strings.Contains(n.FirstChild.Data[:min(len(n.FirstChild.Data), 200)], "MathJax")
+		}
+	}
 }
 
 // describe writes an element as a selector.

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/page/dom"
+	"github.com/caddywebmcp/caddy-webmcp/internal/theme"
 )
 
 // footnotes collects both ends of a page's footnotes, which are paired once all have been seen.
@@ -30,10 +31,14 @@ func (f *footnotes) noteLink(a *html.Node, fragment, label string) {
 
 // noteFootnote reports whether n is the text of a footnote. Markdown has no place for one in a table.
 func (t *tidier) noteFootnote(n *html.Node, f features) bool {
+	if f.role == theme.Footnote {
+		f.id = dom.InnerID(n)
+		setAttr(n, "id", f.id)
+	}
 	if f.id == "" || t.cells > 0 {
 		return f.hints&footnoteHint != 0
 	}
-	isNote := f.aria == "doc-footnote" || f.aria == "doc-endnote" || dom.HasWord(dom.Attr(n, "class"), "footnote") ||
+	isNote := f.role == theme.Footnote || f.aria == "doc-footnote" || f.aria == "doc-endnote" || dom.HasWord(dom.Attr(n, "class"), "footnote") ||
 		n.DataAtom == atom.Blockquote && strings.HasPrefix(f.id, "fn")
 	if !isNote && n.DataAtom == atom.Li {
 		isNote = above(n, 2, func(list *html.Node) bool {

@@ -9,7 +9,7 @@ import (
 )
 
 // A hint is what an element's names suggest about it. Names mislead, so each is checked against what the element holds.
-type hint uint32
+type hint uint64
 
 const (
 	contentHint hint = 1 << iota
@@ -39,6 +39,13 @@ const (
 	addedHint
 	removedHint
 	tintHint
+
+	// These come from CSS.
+	hiddenHint
+	invisibleHint
+	flexHint
+	lineBreaksHint
+	monospaceHint
 )
 
 // vocabulary maps the words of class names, and pairs of adjacent words run together, to hints.
@@ -63,7 +70,7 @@ var vocabulary = index(map[hint]string{
 	iconHint:      "icon indicator",
 	calloutHint:   "admonition admonitionblock callout alert notice customblock starlightaside blockquotetag hintcontainer bookhint",
 	tabsHint:      "tabs tablist tabbed tabset tabbar",
-	panelHint:     "tab tabs tabpanel tabbed tabcontent panel pane collapse collapsible accordion spoiler answer",
+	panelHint:     "tab tabs tabpanel tabbed tabcontent panel pane collapse collapsible accordion spoiler answer faq expandable disclosure",
 	mathHint:      "math katex arithmatex",
 	footnoteHint:  "footnote footnotes endnotes",
 	signatureHint: "sig signature",
@@ -111,6 +118,7 @@ func (t *tidier) class(names string) *class {
 		c = &class{}
 		for name := range strings.FieldsSeq(names) {
 			c.read(name)
+			c.hints |= utilityHints(name) | t.styled[name]
 		}
 		c.readTint(names)
 		t.classes[names] = c

@@ -31,7 +31,7 @@ func (t *tidier) languageOf(block *html.Node) string {
 	return ""
 }
 
-var languagePrefixes = []string{"language-", "lang-", "highlight-source-", "highlight-", "src-", "brush:", "sh_"}
+var languagePrefixes = []string{"language-", "lang-", "highlight-source-", "highlight-", "hl-", "src-", "brush:", "sh_"}
 
 // statedLanguage reads the language from one element. On an element that is known to be code, a bare name counts too.
 func statedLanguage(n *html.Node, isCode bool) (lang string, stated bool) {
@@ -71,7 +71,7 @@ func cleanLanguage(name string) (lang string, stated bool) {
 	switch name {
 	case "default", "none", "plaintext", "plain", "fallback", "undefined":
 		return "", true
-	case "python3":
+	case "python3", "ipython3", "ipython2":
 		return "python", true
 	}
 	tongue, _, _ := strings.Cut(name, "-")
@@ -82,7 +82,7 @@ func cleanLanguage(name string) (lang string, stated bool) {
 }
 
 // notLanguages follow the same prefixes as programming languages do.
-var notLanguages = set("en zh ja ko de fr es pt ru it line lines wrap wrapper container block box")
+var notLanguages = set("en zh ja ko de fr es pt ru it line lines wrap wrapper container block box ipynb")
 
 var knownLanguages = set("bash sh shell console zsh powershell c cpp c++ csharp cs css scss diff dockerfile elixir erlang go " +
 	"graphql groovy haskell html ini java javascript js json jsx julia kotlin lisp lua makefile markdown mermaid nginx ocaml " +

@@ -2,6 +2,8 @@ package extract
 
 import (
 	"cmp"
+	"regexp"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -11,7 +13,7 @@ import (
 )
 
 // rewriteMath reports whether n is a formula, and if so replaces it with its TeX.
-func rewriteMath(n *html.Node, f features) bool {
+func (t *tidier) rewriteMath(n *html.Node, f features) bool {
 	var tex string
 	var display bool
 	switch {
@@ -19,6 +21,8 @@ func rewriteMath(n *html.Node, f features) bool {
 		tex, display = texOf(n), dom.Attr(n, "display") == "block"
 	case n.DataAtom == atom.Script && strings.HasPrefix(dom.Attr(n, "type"), "math/tex"):
 		tex, display = dom.Text(n), strings.Contains(dom.Attr(n, "type"), "display")
+	case t.typesetsTeX && n.DataAtom == atom.P && isBrokenFormula(n):
+		tex, display, _ = cutDelimiters(dom.Text(n))
 	case f.hints&mathHint == 0 && n.Data != "mjx-container", f.hints&codeHint != 0:
 		return false
 	case n.DataAtom == atom.Img:
@@ -55,9 +59,60 @@ func wrappedFormula(n *html.Node) (tex string, display bool) {
 	return tex, display || !delimited
 }
 
+// delimiters holds those of display maths, then those of maths within a line.
+var delimiters = [...][2]string{{`\[`, `\]`}, {"$$", "$$"}, {`\(`, `\)`}, {"$", "$"}}
+
+// isBrokenFormula reports whether a paragraph is one displayed formula with <br> between its lines.
+func isBrokenFormula(p *html.Node) bool {
+	if first := p.FirstChild; first == nil || first.NextSibling == nil || first.NextSibling.DataAtom != atom.Br {
+		return false
+	}
+	tex, display, _ := cutDelimiters(dom.Text(p))
+	return display && !strings.Contains(tex, "$$") && !strings.Contains(tex, `\]`)
+}
+
+var texCommand = regexp.MustCompile(`\\[a-zA-Z]{2}|[_^]\{`)
+
+// rewriteBareTeX moves each formula in a text node, and the text before it, to nodes of their own before that node.
+func (t *tidier) rewriteBareTeX(n *html.Node) {
+	s := n.Data
+	if strings.IndexByte(s, '\\') < 0 && strings.IndexByte(s, '$') < 0 || above(n, 3, dom.IsCode) != nil {
+		return
+	}
+	copied := 0
+	// unclosed marks the delimiters of which no closing one is left, so that none is looked for twice.
+	var unclosed [len(delimiters)]bool
+	for i := 0; i < len(s); i++ {
+		kind := slices.IndexFunc(delimiters[:], func(d [2]string) bool { return strings.HasPrefix(s[i:], d[0]) })
+		if kind < 0 || unclosed[kind] {
+			continue
+		}
+		opener, closer := delimiters[kind][0], delimiters[kind][1]
+		tex, _, closed := strings.Cut(s[i+len(opener):], closer)
+		unclosed[kind] = !closed
+		isTeX := closed && (t.typesetsTeX || texCommand.MatchString(tex)) && dom.Trim(tex) != ""
+		if opener == "$" { // as likely a price or a variable
+			isTeX = isTeX && t.typesetsTeX && strings.ContainsAny(tex, `\_^`) && strings.TrimSpace(tex) == tex
+		}
+		if !isTeX {
+			unclosed[kind] = unclosed[kind] || opener != "$" && len(tex) > 10*phrase
+			continue
+		}
+		formula := &html.Node{Type: html.ElementNode, DataAtom: dom.Formula, Data: dom.Line(tex)}
+		if kind < 2 {
+			formula.DataAtom = dom.BlockFormula
+		}
+		n.Parent.InsertBefore(text(s[copied:i]), n)
+		n.Parent.InsertBefore(formula, n)
+		copied = i + len(opener) + len(tex) + len(closer)
+		i = copied - 1
+	}
+	n.Data = s[copied:]
+}
+
 func cutDelimiters(s string) (tex string, display, found bool) {
 	s = strings.TrimSpace(s)
-	for i, pair := range [][2]string{{`\[`, `\]`}, {"$$", "$$"}, {`\(`, `\)`}, {"$", "$"}} {
+	for i, pair := range delimiters {
 		if inner, ok := strings.CutPrefix(s, pair[0]); ok && strings.HasSuffix(inner, pair[1]) {
 			return strings.TrimSuffix(inner, pair[1]), i < 2, true
 		}

@@ -116,7 +116,9 @@ func (t *tidier) isArticlePart(n *html.Node) bool {
 func isBreadcrumbs(w Weight) bool { return isMenu(w) && w.Media == 0 }
 
 // isBanner recognises whatever does not read like content.
-func isBanner(w Weight) bool { return w.Fences == 0 && (w.Prose < 2*phrase || w.mostlyLinks()) }
+func isBanner(w Weight) bool {
+	return w.Fences == 0 && (w.Prose < 2*phrase && w.headers == 0 || w.mostlyLinks())
+}
 
 func isMenu(w Weight) bool { return w.Links > 1 && w.Prose+w.Fences == 0 && w.Linked*3 >= w.Text }
 

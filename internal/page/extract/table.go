@@ -30,7 +30,7 @@ func (t *tidier) rewriteTable(table *html.Node, f features) {
 		case len(rows) == 1 && (dom.Find(first[1], dom.Is(atom.Pre)) != nil || around&codeHint != 0):
 			remove(first[0])
 		case around&codeHint != 0 && t.classOf(first[0]).hints&gutterHint != 0:
-			t.rewriteCode(table)
+			t.rewriteCode(table, false)
 			return
 		}
 	}
@@ -116,4 +116,25 @@ func (t *tidier) rewriteGrid(n *html.Node) {
 	}
 	n.DataAtom = atom.Table
 	n.AppendChild(body)
+}
+
+// rewriteARIATable puts a real table in an element that has only the role of one.
+func rewriteARIATable(n *html.Node) {
+	if n.Data == "table" {
+		return
+	}
+	tags := map[string]atom.Atom{"cell": atom.Td, "gridcell": atom.Td, "rowheader": atom.Th, "columnheader": atom.Th}
+	body := element(atom.Tbody)
+	for _, row := range outermost(n, func(c *html.Node) bool { return dom.Attr(c, "role") == "row" }) {
+		tr := element(atom.Tr)
+		setAttr(tr, "id", dom.ID(row))
+		for _, content := range outermost(row, func(c *html.Node) bool { return tags[dom.Attr(c, "role")] != 0 }) {
+			cell := element(tags[dom.Attr(content, "role")], content)
+			setAttr(cell, "colspan", dom.Attr(content, "aria-colspan"))
+			setAttr(cell, "rowspan", dom.Attr(content, "aria-rowspan"))
+			tr.AppendChild(cell)
+		}
+		body.AppendChild(tr)
+	}
+	n.AppendChild(element(atom.Table, body))
 }

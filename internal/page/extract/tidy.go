@@ -16,6 +16,14 @@ import (
 type tidier struct {
 	Options
 	classes map[string]*class
+	// styled holds what the page's own style sheets say of each class name.
+	styled map[string]hint
+	// typesetsTeX is set if the page loads MathJax or KaTeX.
+	typesetsTeX bool
+	// folds holds the hidden elements that a reader can open, and the buttons that open them.
+	folds map[*html.Node]bool
+	// drawings numbers the unnamed icons in table cells by their shape.
+	drawings map[string]int
 	// inContent is set within an element that the page marks as content, where less is taken for chrome.
 	inContent bool
 	// cells counts the table cells around the element at hand.
@@ -57,11 +65,9 @@ func (t *tidier) featuresOf(n *html.Node) (f features) {
 				f.role = max(f.role, theme.OwnLine)
 			}
 		case "style":
+			f.hints |= styleHints(value)
 			// An invisible heading is a mere anchor; an invisible block may be waiting to fade in.
-			f.hidden = f.hidden || declares(value, "display", "none") || dom.Rank(n) > 0 && declares(value, "visibility", "hidden")
-			if declares(value, "user-select", "none") {
-				f.hints |= gutterHint
-			}
+			f.hidden = f.hidden || f.hints&hiddenHint != 0 || dom.Rank(n) > 0 && f.hints&invisibleHint != 0
 			if colour, ok := strings.CutPrefix(value, "--callout-"); ok {
 				f.hints, f.kind = f.hints|calloutHint, t.class(colourNames.Replace(colour)).kind
 			}
@@ -74,11 +80,6 @@ func (t *tidier) featuresOf(n *html.Node) (f features) {
 	return f
 }
 
-func declares(style, property, value string) bool {
-	_, rest, found := strings.Cut(style, property+":")
-	return found && strings.HasPrefix(strings.TrimLeft(rest, " "), value)
-}
-
 // children tidies what n contains and returns the weight of what is left.
 func (t *tidier) children(n *html.Node) (w Weight) {
 	for c := n.FirstChild; c != nil; {
@@ -86,6 +87,7 @@ func (t *tidier) children(n *html.Node) (w Weight) {
 		switch c.Type {
 		case html.TextNode:
 			w.addText(c.Data)
+			t.rewriteBareTeX(c)
 		case html.ElementNode:
 			keep = t.element(c, &w)
 		default:
@@ -109,11 +111,18 @@ func (t *tidier) element(n *html.Node, total *Weight) (keep bool) {
 		}
 		return false
 	}
-	if rewriteMath(n, f) {
+	if t.rewriteMath(n, f) {
 		total.count(n)
 		return true
 	}
+	if (t.cells > 0 || n.DataAtom == atom.Td) && t.rewriteIcon(n) {
+		total.add(weigh(n))
+		return true
+	}
 	if t.isUnseen(n, f) || !t.enter(n, f) {
+		if n.DataAtom == atom.Button || n.DataAtom == atom.Input {
+			total.controls++
+		}
 		return false
 	}
 
@@ -145,11 +154,11 @@ func (t *tidier) element(n *html.Node, total *Weight) (keep bool) {
 // enter rewrites n before its children are tidied, and reports whether it is to be kept.
 func (t *tidier) enter(n *html.Node, f features) bool {
 	switch n.DataAtom {
-	case atom.Script, atom.Style, atom.Noscript, atom.Template, atom.Select, atom.Dialog, atom.Link, atom.Meta, atom.Title,
+	case atom.Script, atom.Style, atom.Svg, atom.Template, atom.Select, atom.Dialog, atom.Link, atom.Meta, atom.Title,
 		atom.Head, atom.Rp, atom.Rt, atom.Datalist, atom.Noframes, atom.Noembed:
 		return false
-	case atom.Svg:
-		return t.keepIconLabel(n)
+	case atom.Noscript:
+		return keepFallbackImage(n)
 	case atom.Img:
 		return keepImage(n, f)
 	case atom.Iframe, atom.Video, atom.Audio, atom.Embed, atom.Object:
@@ -166,15 +175,31 @@ func (t *tidier) enter(n *html.Node, f features) bool {
 		t.rewriteTable(n, f)
 	case atom.Div, atom.Code:
 		if t.isCodeBlock(n, f) {
-			return t.rewriteCode(n)
+			return t.rewriteCode(n, n.DataAtom == atom.Code && isBrokenIntoLines(n))
 		}
+	}
+	switch {
+	case n.DataAtom == dom.Fence:
+	case f.role == theme.Term:
+		t.rewriteTerm(n)
+	case f.aria == "table", f.aria == "grid", f.aria == "treegrid":
+		rewriteARIATable(n)
+	case isPreformatted(n, f):
+		return t.rewriteCode(n, false)
+	case keepsLineBreaks(n, f):
+		breakLines(n)
 	}
 	return !labelTabs(n, f)
 }
 
 // leave rewrites n once its children are tidy.
 func (t *tidier) leave(n *html.Node, f features, w *Weight) {
+	spaceChildren(n, f)
 	switch f.role {
+	case theme.Member, theme.Submember:
+		t.rewriteMember(n, f)
+		w.Headings++
+		return
 	case theme.Title:
 		n.DataAtom = atom.H1
 	case theme.Captioned:
@@ -203,6 +228,7 @@ func (t *tidier) leave(n *html.Node, f features, w *Weight) {
 	if !dom.IsBlock(n) {
 		if f.hints&apartHint != 0 && n.DataAtom == atom.Span {
 			n.InsertBefore(text(" "), n.FirstChild)
+			n.AppendChild(text(" "))
 		}
 		return
 	}
@@ -227,21 +253,4 @@ func (t *tidier) leave(n *html.Node, f features, w *Weight) {
 func makeLabel(n *html.Node) {
 	n.DataAtom = atom.P
 	wrapChildren(n, atom.Strong)
-}
-
-func isSignature(n *html.Node, f features, w Weight) bool {
-	return f.hints&signatureHint != 0 && (n.DataAtom == atom.Dt || n.DataAtom == atom.Div) &&
-		w.Headings+w.Fences == 0 && w.Text > 0 && w.Text < 2000 && dom.Find(n, dom.IsBlock) == nil
-}
-
-// rewriteSignature makes a declaration one piece of code, without the links and emphasis that would break it up.
-func rewriteSignature(n *html.Node) {
-	declaration := dom.Text(n)
-	n.Attr = append(innerAnchors(n), html.Attribute{Key: "id", Val: dom.InnerID(n)})
-	if n.DataAtom != atom.Dt {
-		become(n, dom.Fence, declaration)
-		return
-	}
-	empty(n)
-	n.AppendChild(element(atom.Code, text(declaration)))
 }

@@ -19,6 +19,8 @@ type Weight struct {
 	Fences, Media int32
 	// local counts the bytes of links within the page, and pagers the links to neighbours and translations.
 	local, pagers int32
+	// controls counts the buttons and fields that were removed, and headers the header cells of tables.
+	controls, headers int32
 }
 
 func (w *Weight) add(other Weight) {
@@ -32,6 +34,8 @@ func (w *Weight) add(other Weight) {
 	w.Media += other.Media
 	w.local += other.local
 	w.pagers += other.pagers
+	w.controls += other.controls
+	w.headers += other.headers
 }
 
 // phrase is the length in bytes from which a stretch of text is taken for prose rather than a label.
@@ -60,6 +64,8 @@ func (w *Weight) count(n *html.Node) {
 		}
 	case atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
 		w.Headings++
+	case atom.Th:
+		w.headers++
 	case dom.Fence:
 		w.Fences++
 		w.Text += int32(len(n.Data))

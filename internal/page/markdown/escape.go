@@ -11,6 +11,9 @@ import (
 type escaper struct {
 	text           []byte
 	inLink, inCell bool
+	// struck is set if some of the text is struck out, and tildes counts those in the text.
+	struck bool
+	tildes int
 	// lastCloser is the offset of the last underscore that could end emphasis; 0 until it is looked for.
 	lastCloser int
 }
@@ -48,7 +51,14 @@ func (e *escaper) isMarkup(out []byte, i, to int) bool {
 	switch e.text[i] {
 	case '\\':
 		return next != ' ' && next < utf8.RuneSelf && !isAlphanumeric(next)
-	case '*', '~':
+	case '~':
+		// It takes two to strike text out, of which the second must be able to close: not those of "~/a" and "/~b".
+		canClose := previous != ' ' && (isAlphanumeric(previous) || previous >= utf8.RuneSelf || !isAlphanumeric(next))
+		if next != '~' && previous != '~' && !e.struck && !e.inCell {
+			return canClose && e.tildes > 1
+		}
+		fallthrough
+	case '*':
 		return previous != ' ' || next != ' '
 	case '_':
 		return next != ' ' && !isAlphanumeric(previous) && !e.withinWord(out, i) && e.canClose(i)

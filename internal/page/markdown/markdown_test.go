@@ -82,6 +82,7 @@ func TestOrdinaryTextIsNotEscaped(t *testing.T) {
 	for _, text := range []string{
 		"snake_case_name and a__b", "_private", "a * b < c <= d > e & f", "list[0] [--flag] (see above)", `C:\Users\me`,
 		"#hashtag", "-1 or +1", "--save-exact", "1.5 times", "AT&T, a | b", "100% of $5!",
+		"https://a.test/~ann/ and https://a.test/~bob/", "~/.config or ~/bin", "1.0~rc1",
 	} {
 		var w Writer
 		w.Text(text)

@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -23,6 +24,7 @@ type renderer struct {
 func (w *Writer) render(out []byte) []byte {
 	r := renderer{runs: w.runs, out: out, base: w.runs[0].start, closed: -1}
 	r.escaper = escaper{text: w.plain[r.base:], inCell: w.cell != nil}
+	r.tildes, r.struck = bytes.Count(r.text, []byte("~")), slices.ContainsFunc(w.runs, func(r run) bool { return r.Marks&Struck != 0 || r.literal != "" })
 	r.span(0, len(r.runs), 0)
 	return r.out
 }
