@@ -48,7 +48,7 @@ func (c *Caller) checkHome(ctx context.Context, s *crawl.Session, path string) r
 	} else {
 		v = check(path)
 	}
-	if !s.Denied && path == s.Home && c.visitor.IsNotice(ctx, v, s.NotFound) {
+	if !s.Denied && path == s.Home && c.visitor.IsNotice(ctx, v, s.Visitor) {
 		v.Outcome, v.Reason = reader.Refused, errNotice
 	}
 	if v.Outcome != reader.Moved {

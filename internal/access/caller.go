@@ -27,10 +27,10 @@ type Caller struct {
 	Private bool
 }
 
-// Caller returns the view of the one who sent r. Query goes with each request for a page.
-func (g *Guard) Caller(r *http.Request, query string) *Caller {
+// Caller returns the view of the one who sent r.
+func (g *Guard) Caller(r *http.Request, _ string) *Caller {
 	c := &Caller{guard: g, key: g.keyOf(r), visitor: g.Upstream.As(fetch.AsCaller(g.Upstream.Fetcher, r))}
-	c.visitor.Query, c.visitor.Home = query, g.Crawler.Session().Home
+	c.visitor.Home = g.Crawler.Session().Home
 	c.Private = header.HasCredentials(r) || r.Header["Cookie"] != nil
 	return c
 }
@@ -50,12 +50,10 @@ func (c *Caller) remember(v reader.Visit) {
 
 // revalidate finds out whether the caller may read a page, and which copy. It is safe for concurrent use.
 func (c *Caller) revalidate(ctx context.Context, path string, public bool) reader.Visit {
-	visitor := c.visitor
-	visitor.Query = ""
-	visit := func(path string) reader.Visit { return visitor.Visit(ctx, path) }
+	visit := func(path string) reader.Visit { return c.visitor.Visit(ctx, path) }
 	v := visit(path)
 	if v.Outcome == reader.Moved && route.Key(v.Target) == route.Key(path) {
-		return visitor.Follow(v, visit)
+		return c.visitor.Follow(v, visit)
 	}
 	return v
 }
@@ -82,7 +80,7 @@ type Document struct {
 func (c *Caller) document(v reader.Visit) (*Document, error) {
 	c.observe(v)
 	r, recorded := c.guard.Crawler.Records.Get(v.Route)
-	if recorded && r.FileType == "" && c.visitor.Query == "" && v.Outcome != reader.Failed {
+	if recorded && r.FileType == "" && v.Outcome != reader.Failed {
 		if r.Visibility == catalog.Public && v.Outcome != reader.Found {
 			c.guard.Crawler.Recheck(v.Route)
 		}
@@ -126,6 +124,9 @@ func (c *Caller) File(ctx context.Context, path string) (*Document, error) {
 
 // OwnTwin returns the upstream's own Markdown for a page, or nil.
 func (c *Caller) OwnTwin(ctx context.Context, d *Document) *Document {
+	if d.Route != route.Bare(d.Route) { // a file server would ignore the query, and send another page's
+		return nil
+	}
 	own, _ := c.File(ctx, c.visitor.Scope.Twin(d.Route))
 	return own
 }

@@ -8,14 +8,8 @@ import (
 )
 
 // visit has do request a page anonymously and, if that finds none, with the credentials. What needs them is restricted.
-func (s *Session) visit(do func(reader.Visitor) reader.Visit) (reader.Visit, catalog.Visibility) {
-	try := func(visitor reader.Visitor) reader.Visit {
-		v := do(visitor)
-		if s.IsFallback(v, s.NotFound) {
-			v.Outcome, v.Reason = reader.Missing, reader.ErrSoft404
-		}
-		return v
-	}
+func (s *Session) visit(ctx context.Context, do func(reader.Visitor) reader.Visit) (reader.Visit, catalog.Visibility) {
+	try := func(visitor reader.Visitor) reader.Visit { return visitor.Identify(ctx, do(visitor)) }
 	v := try(s.Visitor)
 	if s.Private {
 		return v, catalog.Restricted

@@ -39,7 +39,7 @@ func (f *frontier) add(path string) {
 	path = strings.Clone(path)
 	f.seen[path] = true
 	switch {
-	case (route.IsAction(path) || len(route.Params(path)) > 0) && len(f.done) > 0: // the way to the home page may look like anything
+	case route.IsAction(path) && len(f.done) > 0: // the way to the home page may look like anything
 		f.add(route.Bare(path))
 	case !f.walk.Wanted(path):
 	case repeats(path):

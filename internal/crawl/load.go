@@ -53,7 +53,7 @@ func (s *Session) refetch(ctx context.Context, r catalog.Record) (*page.Page, er
 	switch {
 	case v.Outcome == reader.Failed:
 		return nil, v.Err()
-	case v.Outcome != reader.Found || s.IsFallback(v, s.NotFound):
+	case v.Outcome != reader.Found || visitor.IsFallback(ctx, v):
 		return nil, ErrGone
 	}
 	s.save(v)

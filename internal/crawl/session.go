@@ -26,8 +26,6 @@ type Session struct {
 	StartURL string
 	// Denied says that the crawler did not get in.
 	Denied bool
-	// NotFound returns the upstream's answer to a path that does not exist.
-	NotFound func() reader.Visit
 
 	crawler *Crawler
 	robots  Robots
@@ -112,11 +110,10 @@ func (c *Crawler) signIn(ctx context.Context) (*Session, error) {
 		return nil, NoHomeError{home.Err()}
 	}
 	s.StartURL, s.Home = startURL, home.Route
-	s.NotFound = s.Probe(c.ctx)
 	s.Crawling = true
 	if !s.Private && !c.Credentials.IsZero() {
-		s.signedIn = new(s.Visitor)
-		s.signedIn.Client = c.visitor(c.Credentials).Client
+		s.signedIn = new(c.visitor(c.Credentials))
+		s.signedIn.Home, s.signedIn.Crawling = s.Home, true
 	}
 	var err error
 	if s.robots, err = ReadRobots(ctx, s.Client); err != nil {

@@ -22,7 +22,7 @@ func (s *Session) update(ctx context.Context, path string, order int, wantLinks 
 	if earlier, ok := s.failed.Load(path); ok {
 		v = earlier.(reader.Visit)
 	} else {
-		v, visibility = s.visit(func(visitor reader.Visitor) reader.Visit {
+		v, visibility = s.visit(ctx, func(visitor reader.Visitor) reader.Visit {
 			v := visitor.Visit(ctx, path)
 			if v.Outcome == reader.Found && v.Page == nil && wantLinks {
 				var err error

@@ -85,7 +85,7 @@ type Upstream struct {
 
 // As returns a visitor who sends requests with client.
 func (u *Upstream) As(client fetch.Client) Visitor {
-	return Visitor{Upstream: u, Client: client, Store: u.Folder.Pages()}
+	return Visitor{Upstream: u, Client: client, Store: u.Folder.Pages(), probes: new(probes)}
 }
 
 // Visitor reads an upstream's pages with one set of headers and one address.
@@ -95,10 +95,10 @@ type Visitor struct {
 	Store  *store.Store
 	// Home is the route of the home page, if known: the one page that a catch-all fallback really is.
 	Home string
-	// Query goes with each request for a page.
-	Query string
 	// Crawling keeps converted pages out of memory, where a pass would push out the ones in demand.
 	Crawling bool
+
+	probes *probes
 }
 
 // stored returns the usable entry for path, or nil.

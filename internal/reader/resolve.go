@@ -6,62 +6,17 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
-	"strings"
-	"sync"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/fetch"
 	"github.com/caddywebmcp/caddy-webmcp/internal/page"
 	"github.com/caddywebmcp/caddy-webmcp/internal/route"
 )
 
-// probeName is a page that no site has. What the upstream says to it is how it says "not found".
-const probeName = "webmcp-no-such-page"
-
 // Why a route has no page.
 var (
 	errRedirects = fmt.Errorf("it redirects in a circle, or more than %d times", route.MaxRedirects)
 	errHidden    = fetch.StatusError(http.StatusNotFound) // an excluded page looks like any missing one
 )
-
-// Probe returns the upstream's answer to an unknown path, fetched at first use.
-func (s Visitor) Probe(ctx context.Context) func() Visit {
-	s.Query = ""
-	return sync.OnceValue(func() Visit {
-		v := s.Visit(ctx, s.Scope.Base+probeName)
-		// Some hosts add a slash or a language to any path before they look for it.
-		for hops := 0; v.Outcome == Moved && strings.Contains(v.Target, probeName) && hops < route.MaxRedirects; hops++ {
-			v = s.Visit(ctx, v.Target)
-		}
-		return v
-	})
-}
-
-// IsFallback reports whether a page or a redirect is only what the upstream answers to every unknown path.
-func (s Visitor) IsFallback(v Visit, probe func() Visit) bool {
-	twin := route.Twin(v.Route)
-	if v.Outcome != Found && v.Outcome != Moved || twin == route.Twin(s.Scope.Base) || twin == route.Twin(s.Home) {
-		return false
-	}
-	return v.sameAs(probe())
-}
-
-// sameAs reports whether the upstream gave the same page, or a redirect to the same other page, at both routes.
-func (v Visit) sameAs(other Visit) bool {
-	if v.Outcome == Moved {
-		return other.Outcome == Moved && other.Target == v.Target && route.Key(v.Target) != route.Key(v.Route)
-	}
-	return v.Entry != nil && other.Entry != nil && other.Entry.Fingerprint == v.Entry.Fingerprint
-}
-
-// IsNotice reports whether an answer is only what this visitor gets at every path, although the upstream tells the
-// crawler that it has no such page. A rule that rewrites or redirects to a notice refuses without saying so.
-func (s Visitor) IsNotice(ctx context.Context, v Visit, crawlersProbe func() Visit) bool {
-	if v.Outcome != Found && v.Outcome != Moved || s.isStored(v) || crawlersProbe().Outcome != Missing {
-		return false
-	}
-	unknown := s.Probe(ctx)()
-	return unknown.Outcome != Missing && s.Visit(ctx, v.Route).sameAs(unknown)
-}
 
 // isStored reports whether the upstream answered with the very page that the crawler has stored.
 func (s Visitor) isStored(v Visit) bool {
@@ -72,19 +27,13 @@ func (s Visitor) isStored(v Visit) bool {
 // Page finds the page that path stands for, in any URL variant, and follows its redirects.
 // It returns the first visit and the last.
 func (s Visitor) Page(ctx context.Context, path string) (first, last Visit) {
-	probe := s.Probe(ctx)
-	first = s.find(ctx, path, probe)
-	last = s.Follow(first, func(path string) Visit { return s.visitReal(ctx, path, probe) })
+	first = s.find(ctx, path)
+	last = s.Follow(first, func(path string) Visit { return s.Exact(ctx, path) })
 	// A fallback page that redirects by a relative link leads ever deeper.
-	if errors.Is(last.Reason, errRedirects) && first.Entry != nil && probe().Entry != nil && probe().Entry.Target == first.Entry.Target {
+	if errors.Is(last.Reason, errRedirects) && first.Entry != nil && s.NotFound(ctx).Entry != nil && s.NotFound(ctx).Entry.Target == first.Entry.Target {
 		last = first.ends(Missing, ErrSoft404)
 	}
 	return first, last
-}
-
-// Exact is the visit to one route, with a fallback page counted as missing.
-func (s Visitor) Exact(ctx context.Context, path string) Visit {
-	return s.visitReal(ctx, path, s.Probe(ctx))
 }
 
 // Follow goes along a chain of redirects. One that leads nowhere, or to another host twice, is the upstream's refusal.
@@ -109,43 +58,43 @@ func (s Visitor) Follow(first Visit, visit func(path string) Visit) Visit {
 	return v
 }
 
-// visitReal is Visit with excluded pages and soft 404s counted as missing.
-func (s Visitor) visitReal(ctx context.Context, path string, probe func() Visit) Visit {
+// Exact is Visit with excluded pages and soft 404s counted as missing.
+func (s Visitor) Exact(ctx context.Context, path string) Visit {
 	if !s.Scope.Contains(path) || s.Scope.Excludes(path) {
 		return Visit{Route: path}.ends(Missing, errHidden)
 	}
 	stored := s.stored(path)
 	v := s.visit(ctx, path, stored)
 	// The crawler stores no fallback, so a page that reads as the stored one needs no probe.
-	unchanged := stored != nil && v.Entry != nil && v.Entry.Fingerprint == stored.Fingerprint
-	if !unchanged && s.IsFallback(v, probe) {
-		return v.ends(Missing, ErrSoft404)
+	if stored == nil || v.Entry == nil || v.Entry.Fingerprint != stored.Fingerprint {
+		v = s.Identify(ctx, v)
+	}
+	// A wiki takes many names for a page, and states the one that an operator would exclude.
+	if v.Outcome == Found && len(route.Params(v.Route)) > 0 && len(route.Params(v.Entry.Canonical)) > 0 && s.Scope.Excludes(v.Entry.Canonical) {
+		return Visit{Route: path}.ends(Missing, errHidden)
 	}
 	return v
 }
 
-func (s Visitor) find(ctx context.Context, path string, probe func() Visit) Visit {
+func (s Visitor) find(ctx context.Context, path string) Visit {
 	variants := route.Variants(path)
 	if len(variants) == 0 {
 		return Visit{Route: path}.ends(Missing, errHidden)
 	}
 	samePage := func(variant string) bool { return route.Twin(variant) == route.Twin(variants[0]) }
 	// A page that the crawler knows takes one request.
-	for _, stored := range slices.AppendSeq(slices.DeleteFunc(slices.Clone(variants), func(p string) bool { return !samePage(p) }), route.RareVariants(path)) {
-		if entry := s.stored(stored); entry != nil && entry.FileType == "" {
-			if v := s.visitReal(ctx, stored, probe); v.Outcome != Missing && v.Outcome != Moved {
-				return v
-			}
-			break
+	if stored, ok := s.storedVariant(path); ok {
+		if v := s.Exact(ctx, stored); v.Outcome != Missing && v.Outcome != Moved {
+			return v
 		}
 	}
 	// Some hosts, such as S3, answer 403 for what they do not have.
 	isRealRefusal := func(v Visit) bool {
-		return v.Outcome == Refused && (!errors.Is(v.Reason, fetch.StatusError(http.StatusForbidden)) || probe().Outcome != Refused)
+		return v.Outcome == Refused && (!errors.Is(v.Reason, fetch.StatusError(http.StatusForbidden)) || s.NotFound(ctx).Outcome != Refused)
 	}
 	var best Visit
 	for i, variant := range variants {
-		switch v := s.visitReal(ctx, variant, probe); {
+		switch v := s.Exact(ctx, variant); {
 		case v.Outcome == Found:
 			// A rule for /secret is meant for /secret.html too, even if the upstream forgot that URL variant.
 			for _, other := range variants[i+1:] {
@@ -155,7 +104,7 @@ func (s Visitor) find(ctx context.Context, path string, probe func() Visit) Visi
 					}
 				}
 			}
-			return s.asLinked(ctx, v, probe)
+			return s.asLinked(ctx, v)
 		case v.Outcome == Moved && slices.Contains(variants[i+1:], v.Target):
 			best = v
 		case v.Outcome == Missing || v.Outcome == Refused && !isRealRefusal(v):
@@ -169,12 +118,30 @@ func (s Visitor) find(ctx context.Context, path string, probe func() Visit) Visi
 	return best
 }
 
+// storedVariant returns the URL variant of a route at which the crawler found a page. If it knows only the path, that
+// is given the route's query.
+func (s Visitor) storedVariant(of string) (string, bool) {
+	variants := route.Variants(of)
+	twin := route.Twin(variants[0])
+	variants = slices.DeleteFunc(variants, func(variant string) bool { return route.Twin(variant) != twin })
+	for _, variant := range slices.AppendSeq(variants, route.RareVariants(of)) {
+		if entry := s.stored(variant); entry != nil && entry.FileType == "" {
+			return variant, true
+		}
+	}
+	if params := route.Params(of); len(params) > 0 {
+		path, ok := s.storedVariant(route.Bare(of))
+		return route.WithParams(path, params), ok
+	}
+	return "", false
+}
+
 // asLinked returns the same page at the URL variant that the crawler knows, if there is one. A server may answer at both /a
 // and /a/, but the page's relative links hold only where the site links to it.
-func (s Visitor) asLinked(ctx context.Context, v Visit, probe func() Visit) Visit {
+func (s Visitor) asLinked(ctx context.Context, v Visit) Visit {
 	for _, variant := range route.Variants(route.Key(v.Route)) {
 		if stored := s.stored(variant); stored != nil && stored.Fingerprint == v.Entry.Fingerprint && s.stored(v.Route) == nil {
-			if linked := s.visitReal(ctx, variant, probe); linked.Outcome == Found {
+			if linked := s.Exact(ctx, variant); linked.Outcome == Found {
 				return linked
 			}
 		}
