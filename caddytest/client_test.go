@@ -38,11 +38,11 @@ func newClient(from string, certificates ...tls.Certificate) *http.Client {
 
 var loopback = newClient("127.0.0.1")
 
-// send makes a request with headers written as "Name: value".
-func send(client *http.Client, method, url, body string, header ...string) reply {
+// openResponse makes a request with headers written as "Name: value".
+func openResponse(client *http.Client, method, url, body string, header ...string) (*http.Response, error) {
 	request, err := http.NewRequest(method, url, strings.NewReader(body))
 	if err != nil {
-		return reply{Err: err}
+		return nil, err
 	}
 	for _, line := range header {
 		name, value, _ := strings.Cut(line, ": ")
@@ -50,7 +50,12 @@ func send(client *http.Client, method, url, body string, header ...string) reply
 			request.Host = value
 		}
 	}
-	response, err := client.Do(request)
+	return client.Do(request)
+}
+
+// send is openResponse, with the whole body read.
+func send(client *http.Client, method, url, body string, header ...string) reply {
+	response, err := openResponse(client, method, url, body, header...)
 	if err != nil {
 		return reply{Err: err}
 	}

@@ -51,6 +51,7 @@ type server struct {
 	Dir string
 
 	vars    map[string]string
+	env     []string
 	process *exec.Cmd
 	exited  chan struct{}
 	log     syncBuffer
@@ -160,6 +161,7 @@ func (s *server) command(args ...string) *exec.Cmd {
 	cmd.Dir = s.Dir
 	cmd.Env = append(os.Environ(), "WEBMCP_TEST_BE_CADDY=1", "GORACE=atexit_sleep_ms=0", "HOME="+s.Dir,
 		"XDG_DATA_HOME="+filepath.Join(s.Dir, "data"), "XDG_CONFIG_HOME="+filepath.Join(s.Dir, "config"))
+	cmd.Env = append(cmd.Env, s.env...)
 	return cmd
 }
 
