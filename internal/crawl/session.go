@@ -41,6 +41,9 @@ type (
 	NoHomeError struct{ error }
 )
 
+// Unwrap returns the visit to the home page.
+func (e DeniedError) Unwrap() error { return e.error }
+
 // Session returns the session of the current or last pass. Before the first, it is a denied one.
 func (c *Crawler) Session() *Session {
 	if s := c.session.Load(); s != nil {

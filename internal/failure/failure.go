@@ -56,6 +56,9 @@ func explainVisit(v reader.Visit) Error {
 		}
 	default:
 		e = New(http.StatusForbidden, "The site does not let this request in: %v. The user may need to sign in.", v.Reason)
+		if other, ok := errors.AsType[reader.OtherHostError](v.Reason); ok {
+			e = New(http.StatusNotFound, "%.200s redirects to another host, which these tools do not read: %.2000s", v.Route, other.URL)
+		}
 	}
 	if status, ok := errors.AsType[fetch.StatusError](v.Reason); ok && status >= http.StatusBadRequest {
 		e.Status = int(status)

@@ -46,6 +46,8 @@ type Summary struct {
 	NoIndex bool
 	// Canonical is the route that the page names as its canonical one, whatever the host; or empty.
 	Canonical string
+	// CanonicalHost is the host name in the canonical URL, or empty.
+	CanonicalHost string
 	// Target is the URL that a Redirect leads to, as the page writes it.
 	Target string
 	// Problem says what a script would show here that could not be read, and why; or is empty.

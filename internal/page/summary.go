@@ -30,7 +30,7 @@ func (p *Page) summarize(meta metadata, content extract.Content, lead string, li
 	p.NoIndex = meta.noIndex
 	if canonical := links.Canonical(); canonical != nil {
 		if path, ok := route.Of(canonical); ok {
-			p.Canonical = strings.Clone(path)
+			p.Canonical, p.CanonicalHost = strings.Clone(path), strings.Clone(canonical.Hostname())
 		}
 	}
 	p.Kind, p.Target = p.classify(meta, content, links)

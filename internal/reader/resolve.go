@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/fetch"
-	"github.com/caddywebmcp/caddy-webmcp/internal/page"
 	"github.com/caddywebmcp/caddy-webmcp/internal/route"
 )
 
@@ -34,28 +33,6 @@ func (s Visitor) Page(ctx context.Context, path string) (first, last Visit) {
 		last = first.ends(Missing, ErrSoft404)
 	}
 	return first, last
-}
-
-// Follow goes along a chain of redirects. One that leads nowhere, or to another host twice, is the upstream's refusal.
-func (s Visitor) Follow(first Visit, visit func(path string) Visit) Visit {
-	v, left := first, false
-	for seen := []string{first.Route}; v.Outcome == Moved; seen = append(seen, v.Route) {
-		switch {
-		case v.Foreign && left:
-			return first.ends(Refused, ErrLeaves)
-		case len(seen) > route.MaxRedirects || slices.Contains(seen, v.Target):
-			return first.ends(Refused, errRedirects)
-		}
-		left = left || v.Foreign
-		v = visit(v.Target)
-	}
-	switch {
-	case left && v.Outcome == Missing:
-		return first.ends(Refused, ErrLeaves)
-	case v.Outcome == Refused && v.Entry != nil && v.Entry.Kind == page.Login:
-		return first.ends(Refused, ErrSignIn)
-	}
-	return v
 }
 
 // Exact is Visit with excluded pages and soft 404s counted as missing.

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"regexp"
-	"strings"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/budget"
 	"github.com/caddywebmcp/caddy-webmcp/internal/fetch"
@@ -36,9 +34,8 @@ type Visit struct {
 	Reason error
 	// Response is nil if none came.
 	Response *fetch.Response
-	// Target is the route that a Moved page leads to. Foreign says that the redirect named another host.
-	Target  string
-	Foreign bool
+	// Target is the route that a Moved page leads to.
+	Target string
 	// Entry describes an HTML page that was read, whatever its kind.
 	Entry *store.Entry
 	// Page is set if the page is not the stored one.
@@ -142,38 +139,6 @@ func (s Visitor) isBareHome(ctx context.Context, path string) bool {
 func (v Visit) ends(outcome Outcome, reason error) Visit {
 	v.Outcome, v.Reason = outcome, reason
 	return v
-}
-
-var (
-	signInPath  = regexp.MustCompile(`(?i)/(log[-_]?(in|on)|sign[-_]?(in|on)|sso|saml2?|oauth2?|oidc|auth|authorize|sessions?/new)(\.(php|aspx?|jsp|html))?(/|$)`)
-	returnParam = regexp.MustCompile(`(?i)(^|&)(next|rd|continue|came_from|return\w*|redirect\w*|callback\w*|client_id|samlrequest)=`)
-	// Documentation has pages about signing in too, but deeper in the site and with no way back in the query.
-	topSignIn = regexp.MustCompile(`(?i)^(/(accounts?|users?|auth))?/(log[-_]?(in|on)|sign[-_]?(in|on)|sso)(\.\w+|/)?$`)
-)
-
-func (s Visitor) redirect(v Visit, location string) Visit {
-	target, err := route.URL(v.Route).Parse(strings.TrimSpace(location))
-	if err != nil {
-		return v.ends(Missing, ErrLeaves)
-	}
-	path, valid := route.Of(target)
-	// An upstream behind handle_path does not know the base when it adds a slash.
-	if valid && route.Key(s.Scope.Under(path)) == route.Key(v.Route) {
-		path = s.Scope.Under(path)
-	}
-	v.Foreign = target.Host != "" && !strings.EqualFold(target.Hostname(), s.Origin.Hostname())
-	switch {
-	case valid && route.Key(path) == route.Key(v.Route) && path != v.Route: // another URL variant
-	case returnParam.MatchString(target.RawQuery), topSignIn.MatchString(target.Path),
-		target.RawQuery != "" && signInPath.MatchString(target.Path):
-		return v.ends(Refused, ErrSignIn)
-	// A proxy that rewrites Host gets redirects naming the upstream, so a foreign path is tried here. A foreign
-	// site's front page is not ours, though.
-	case !valid || path == v.Route || !s.Scope.Contains(path) || v.Foreign && path == "/":
-		return v.ends(Refused, ErrLeaves)
-	}
-	v.Target = path
-	return v.ends(Moved, errors.New("it redirects to "+path))
 }
 
 // Visit requests a route and converts the answer, unless it is the stored page.

@@ -9,6 +9,7 @@ import (
 	"github.com/caddywebmcp/caddy-webmcp/internal/catalog"
 	"github.com/caddywebmcp/caddy-webmcp/internal/crawl"
 	"github.com/caddywebmcp/caddy-webmcp/internal/metrics"
+	"github.com/caddywebmcp/caddy-webmcp/internal/reader"
 )
 
 // reporter tells the log and the metrics of a site's passes, and keeps their outcome for [Site.Status].
@@ -88,6 +89,8 @@ func (s *Site) report(err error, pause time.Duration) {
 // diagnose says what is wrong after a pass, with the fix.
 func (s *Site) diagnose(err error, pages int) (problem string, cause error) {
 	switch {
+	case errors.As(err, new(reader.OtherHostError)):
+		return "the home page redirects to another host, so listings and search are empty; use webmcp there, or name that host in public_origin if it is this site", err
 	case errors.As(err, new(crawl.DeniedError)) && s.crawler.Credentials.IsZero():
 		return "the crawler is kept out, so listings and search are empty; let it in with crawl { header <name> <value> } or crawl { client_ip <address> }", err
 	case errors.As(err, new(crawl.DeniedError)):
