@@ -247,7 +247,7 @@ func waitFor[T any](b *tab, expression string, want T) {
 }
 
 // builtinTools are the names that a bare webmcp registers.
-var builtinTools = []string{"get_current_page", "get_page", "get_site_info", "list_pages", "navigate", "search_docs"}
+var builtinTools = []string{"get_current_page", "get_page", "get_site_info", "grep_docs", "list_pages", "navigate", "search_docs"}
 
 // wantTools waits until the page has exactly these tools.
 func (b *tab) wantTools(names ...string) {

@@ -47,12 +47,13 @@ func TestBrowserCallsEveryBuiltinTool(t *testing.T) {
 	b.wantBuiltinsAnd()
 
 	waitFor(b, `(await document.modelContext.getTools()).map(({annotations: a}) => a.readOnlyHint + "/" + a.untrustedContentHint).join(" ")`,
-		"true/true true/true true/true true/true false/true true/true")
+		"true/true true/true true/true true/true true/true false/true true/true")
 	b.wantCall("get_site_info", `{}`, `"lang":"en"`, `"pages":4`)
 	b.wantCall("list_pages", `{"query": "linux"}`, `"total":1`, `"routePath":"/guide/install.html"`)
 	b.wantCall("get_page", `{"routePath": "/guide/moor"}`, `"title":"Mooring"`, "Tie a bowline")
 	b.wantCall("get_current_page", `{}`, `"title":"Install"`, "Fetch the anchor")
 	b.wantCall("search_docs", `{"query": "espresso"}`, `[{"group":`, `.html#menu"`)
+	b.wantCall("grep_docs", `{"pattern": "apt install"}`, `"total":1`, `"link":"/guide/install.html#linux"`)
 	b.wantCall("navigate", `{"routePath": "/guide/install#linux"}`, `"routePath":"/guide/install.html#linux"`, `"title":"On Linux"`)
 
 	for _, name := range builtinTools {
@@ -74,7 +75,7 @@ func TestBrowserFollowsPrefixDisableAndBase(t *testing.T) {
 	b := newTab(t)
 	files := harbor("")
 	files["guide/index.html"] = files["index.html"]
-	b.visit(serveFiles(t, files, "webmcp /guide/* {\ntool_prefix docs_\ndisable list_pages search_docs get_site_info\n}") + "/guide/moor/")
+	b.visit(serveFiles(t, files, "webmcp /guide/* {\ntool_prefix docs_\ndisable grep_docs list_pages search_docs get_site_info\n}") + "/guide/moor/")
 	b.wantTools("docs_get_current_page", "docs_get_page", "docs_navigate")
 	b.wantCall("docs_get_current_page", `{}`, "bowline")
 }
@@ -114,7 +115,7 @@ func TestBrowserExposesToolsOnlyToListedOrigins(t *testing.T) {
 	const addFrame = `const frame = Object.assign(document.createElement("iframe"), {src: %q, allow: "tools"});
 		await new Promise(loaded => { frame.onload = loaded; document.body.append(frame) });`
 
-	for origin, want := range map[string]string{listed: "7 Welcome", forOneTool: "1 none", stranger: "0 none"} {
+	for origin, want := range map[string]string{listed: "8 Welcome", forOneTool: "1 none", stranger: "0 none"} {
 		b.visit(site)
 		b.wantBuiltinsAnd("ping")
 		b.run(fmt.Sprintf(addFrame, origin))
@@ -122,7 +123,7 @@ func TestBrowserExposesToolsOnlyToListedOrigins(t *testing.T) {
 	}
 
 	// With the agent on top, the policy header has no say: exposedTo alone keeps the stranger out.
-	for origin, want := range map[string]string{listed: "7 Welcome", stranger: "0 none"} {
+	for origin, want := range map[string]string{listed: "8 Welcome", stranger: "0 none"} {
 		b.visit(origin)
 		b.run(fmt.Sprintf(addFrame, site) + `await new Promise(resolve => setTimeout(resolve, 200))`)
 		waitFor(b, fmt.Sprintf(`await look(%q)`, site), want)

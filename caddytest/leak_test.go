@@ -41,6 +41,7 @@ func everyWayIn() (probes []probe) {
 	for _, path := range []string{
 		"/secret.md", "/secret.html.md", "/secret/index.md", "/SECRET.md", "/%73ecret.md", "/secret.md?x=1", "/guide/../secret.md",
 		"/index.md", "/guide/usage.md", "/secrets.md", "/llms.txt", "/llms-full.txt", "/guide/llms.txt",
+		"/.well-known/agent-skills/index.json", "/_webmcp/call/grep_docs?pattern=takeover",
 	} {
 		probes = append(probes, probe{"GET", path, "", "Accept: */*"})
 	}
@@ -48,11 +49,13 @@ func everyWayIn() (probes []probe) {
 	inputs := []string{
 		`{}`, `{"routePath": "/secret"}`, `{"routePath": "/secret.html"}`, `{"routePath": "/secret.html", "section": "x"}`,
 		`{"routePath": "/secrets"}`, `{"routePath": "/reference.html"}`, `{"query": "takeover"}`, `{"query": "secret"}`, `{"query": "lantern"}`,
+		`{"pattern": "takeover", "context": 3}`, `{"pattern": ".", "regex": true, "limit": 100}`,
 	}
 	var rpc []string
 	for _, tool := range tools.Builtin() {
 		for _, input := range inputs {
 			if strings.Contains(input, "routePath") != strings.Contains(string(tool.InputSchema), "routePath") ||
+				strings.Contains(input, "pattern") != (tool.Name == "grep_docs") ||
 				strings.Contains(input, "query") && !strings.Contains(string(tool.InputSchema), `"query"`) {
 				continue
 			}

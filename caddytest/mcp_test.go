@@ -26,7 +26,7 @@ func TestMCP(t *testing.T) {
 		}
 		names = append(names, tool.Name)
 	}
-	if want := []string{"get_page", "get_site_info", "list_pages", "search_docs"}; !slices.Equal(names, want) {
+	if want := []string{"get_page", "get_site_info", "grep_docs", "list_pages", "search_docs"}; !slices.Equal(names, want) {
 		t.Errorf("the tools are %q, want %q", names, want)
 	}
 	call := func(name string, input map[string]any) (texts []string, isError bool) {

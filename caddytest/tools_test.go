@@ -47,7 +47,7 @@ func TestToolsOverHTTP(t *testing.T) {
 
 	t.Run("get_page takes any URL variant", func(t *testing.T) {
 		for _, variant := range []string{
-			"/guide/install", "/guide/install.html", "/guide/install.md", "/guide/install/", "guide/install", "/guide/%69nstall.html?x=1#linux",
+			"/guide/install", "/guide/install.html", "/guide/install.md", "/guide/install/", "guide/install", "/guide/%69nstall.html?x=1",
 			s.URL + "/guide/install.html",
 		} {
 			page := decode[tools.PageText](t, s.call("get_page", fmt.Sprintf(`{"routePath": %q}`, variant)))
@@ -69,11 +69,11 @@ func TestToolsOverHTTP(t *testing.T) {
 		var whole string
 		for offset, parts := 0, 1; ; parts++ {
 			page := decode[tools.PageText](t, s.call("get_page", fmt.Sprintf(`{"routePath": "/long", "offset": %d}`, offset)))
-			if n := len([]rune(page.Markdown)); n > 50_000 || strings.Count(page.Markdown, "```")%2 != 0 {
+			if n := len([]rune(page.Markdown)); n > 30_000 || strings.Count(page.Markdown, "```")%2 != 0 {
 				t.Fatalf("part %d has %d characters, or ends inside a fence", parts, n)
 			}
 			if whole, offset = whole+page.Markdown, page.NextOffset; offset == 0 {
-				if parts != 2 || !strings.HasSuffix(s.get("/long.md").Body, whole) {
+				if parts != 4 || !strings.HasSuffix(s.get("/long.md").Body, whole) {
 					t.Errorf("the %d parts do not add up to the twin", parts)
 				}
 				break

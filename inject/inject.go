@@ -87,6 +87,8 @@ type Page struct {
 	// Twin is the escaped path of the page's Markdown twin, or empty for none. One of more than [MaxLink] bytes
 	// is not announced.
 	Twin string
+	// Index, if set, is a more specific llms.txt than the one in Config.
+	Index string
 	// Reachable, if set, is called once the response is known to be a page. False leaves the page alone.
 	Reachable func() bool
 }

@@ -1,6 +1,7 @@
 package inject
 
 import (
+	"cmp"
 	"maps"
 	"net/http"
 	"slices"
@@ -89,8 +90,8 @@ func (p *policy) setSharedHeaders(in *Injector, req *request, h http.Header) {
 	if req.Twin != "" && len(req.Twin) <= MaxLink {
 		links = append(links, "<"+req.Twin+`>; rel="alternate"; type="text/markdown"`)
 	}
-	if in.config.Index != "" {
-		links = append(links, "<"+in.config.Index+`>; rel="describedby"`)
+	if index := cmp.Or(req.Index, in.config.Index); index != "" && len(index) <= MaxLink {
+		links = append(links, "<"+index+`>; rel="describedby"`)
 	}
 	if len(links) > 0 {
 		add(h, "Link", strings.Join(links, ", "))

@@ -2,7 +2,6 @@ package tools
 
 import (
 	"context"
-	"errors"
 	"net/http"
 	"net/url"
 	"slices"
@@ -90,6 +89,16 @@ func (c *Call) openRoute() string {
 	return t.route
 }
 
+// open reads the page that a link leads to.
+func (c *Call) open(ctx context.Context, link string) (target, *access.Document, error) {
+	t, err := c.parse(link)
+	if err != nil {
+		return t, nil, err
+	}
+	document, err := c.read(ctx, t.route)
+	return t, document, err
+}
+
 // read fetches a page as the caller. For a missing page, the error names the nearest ones.
 func (c *Call) read(ctx context.Context, path string) (*access.Document, error) {
 	document, err := c.Caller.Page(ctx, path)
@@ -127,19 +136,6 @@ func (c *Call) list(ctx context.Context, needs func(*outline.Outline) []*page.Su
 	})
 }
 
-// edition admits the caller and resolves a language and a version.
-func (c *Call) edition(ctx context.Context, lang, version string) (*access.View, outline.Edition, error) {
-	view, err := c.Caller.Admit(ctx)
-	if err != nil {
-		return nil, outline.Edition{}, err
-	}
-	edition, err := view.Edition(ctx, c.openRoute(), lang, version)
-	if err != nil && !errors.Is(err, access.ErrTooManySites) {
-		err = failure.New(http.StatusBadRequest, "%v", err)
-	}
-	return view, edition, err
-}
-
 // Meta describes a page.
 type Meta struct {
 	Title       string `json:"title"`
@@ -150,13 +146,5 @@ type Meta struct {
 }
 
 func metaOf(s *page.Summary) Meta {
-	return Meta{s.Title, s.Description, s.Route, s.Lang, s.Version}
-}
-
-// orEmpty keeps a list from becoming null in JSON.
-func orEmpty[T any](list []T) []T {
-	if list == nil {
-		return []T{}
-	}
-	return list
+	return Meta{clip(s.Title, maxLabel), clip(s.Description, maxDescription), s.Route, s.Lang, s.Version}
 }

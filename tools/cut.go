@@ -9,18 +9,19 @@ import (
 	"github.com/caddywebmcp/caddy-webmcp/internal/failure"
 )
 
-// maxCharacters is how much Markdown one result holds.
-const maxCharacters = 50_000
-
-// cut returns the part of markdown that begins offset characters in, and the offset of the rest, or 0 if there is
-// none. It ends the part between two blocks or, inside one block that is too long by itself, between two lines.
-func cut(markdown string, offset int) (part string, next int, err error) {
+// cut returns the part of markdown that begins offset characters in and whose JSON fits in room, and the offset of the
+// rest, or 0 if there is none. It ends the part between two blocks or, inside one block that is too long by itself,
+// between two lines.
+func cut(markdown string, offset, room int) (part string, next int, err error) {
 	start := advance(markdown, offset)
 	if offset > 0 && start == len(markdown) {
 		return "", 0, failure.New(http.StatusBadRequest, "offset %d is past the end of the text, which has %d characters. Use a nextOffset, or leave offset out.",
 			offset, utf8.RuneCountInString(markdown))
 	}
-	limit := start + advance(markdown[start:], maxCharacters)
+	keep := func(n int) { part = markdown[start : start+advance(markdown[start:], n)] }
+	keep(room)
+	shrink(&part, room, keep)
+	limit := start + len(part)
 	if limit == len(markdown) {
 		return markdown[start:], 0, nil
 	}

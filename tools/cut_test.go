@@ -3,7 +3,6 @@ package tools
 import (
 	"strings"
 	"testing"
-	"unicode/utf8"
 )
 
 func TestCutPartsMakeTheWhole(t *testing.T) {
@@ -17,8 +16,8 @@ func TestCutPartsMakeTheWhole(t *testing.T) {
 	} {
 		var parts []string
 		for offset := 0; offset > 0 || parts == nil; {
-			part, next, err := cut(c.markdown, offset)
-			if err != nil || utf8.RuneCountInString(part) > maxCharacters || !strings.HasSuffix(part, c.ending) {
+			part, next, err := cut(c.markdown, offset, 60_000)
+			if err != nil || size(part) > 60_000 || !strings.HasSuffix(part, c.ending) {
 				t.Fatalf("%s, at %d: %d bytes, %v", name, offset, len(part), err)
 			}
 			parts, offset = append(parts, part), next
@@ -27,7 +26,7 @@ func TestCutPartsMakeTheWhole(t *testing.T) {
 			t.Errorf("%s: %d parts do not make the whole", name, len(parts))
 		}
 	}
-	if _, _, err := cut("short", 5); err == nil {
+	if _, _, err := cut("short", 5, 100); err == nil {
 		t.Error("an offset past the end is accepted")
 	}
 }

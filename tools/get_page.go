@@ -1,14 +1,15 @@
 package tools
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"net/http"
-	"net/url"
-	"slices"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"github.com/caddywebmcp/caddy-webmcp/internal/access"
 	"github.com/caddywebmcp/caddy-webmcp/internal/failure"
 	"github.com/caddywebmcp/caddy-webmcp/internal/page"
 	"github.com/caddywebmcp/caddy-webmcp/internal/reader"
@@ -18,10 +19,13 @@ import (
 type PageText struct {
 	Meta
 	Frontmatter map[string]any `json:"frontmatter"`
-	TOC         []page.Heading `json:"toc"`
-	Markdown    string         `json:"markdown"`
+	// Trail holds the headings above an entry, from the title down.
+	Trail    []string       `json:"trail,omitempty"`
+	TOC      []page.Heading `json:"toc"`
+	Markdown string         `json:"markdown"`
 	// NextOffset is set if the Markdown goes on.
-	NextOffset int `json:"nextOffset,omitempty"`
+	NextOffset int    `json:"nextOffset,omitempty"`
+	Note       string `json:"note,omitempty"`
 }
 
 type pageInput struct {
@@ -30,41 +34,45 @@ type pageInput struct {
 }
 
 func withPartKeys(properties map[string]*jsonschema.Schema) map[string]*jsonschema.Schema {
-	properties["section"] = text("An id from toc, or a link's #anchor: read only that section")
+	properties["section"] = text("An id, heading or defined name: read only that entry")
 	properties["offset"] = offset("The nextOffset of a result that was cut")
 	return properties
 }
 
 var getPage = define(Tool{
-	Name: "get_page", Title: "Get a page", ReadOnly: true,
+	Name: "get_page", Title: "Get a page", ReadOnly: true, Usage: "?routePath=LINK",
 	Description: "Read a page of this site as Markdown, without navigating to it.",
-}, withPartKeys(map[string]*jsonschema.Schema{"routePath": requiredText("The page's path")}), []string{"routePath"}, readPage)
+	advice: "pass any `link` as `routePath`. Keep its #anchor to read just that entry, which is far shorter than the page. " +
+		"`section` does the same for an id, a heading or a defined name.",
+}, withPartKeys(map[string]*jsonschema.Schema{"routePath": requiredText("A path or a link; its #anchor acts as section")}), []string{"routePath"},
+	func(ctx context.Context, call *Call, input pageInput) (any, error) {
+		target, document, err := call.open(ctx, input.RoutePath)
+		if err != nil {
+			return nil, err
+		}
+		input.Section = cmp.Or(input.Section, target.anchor(document.Route))
+		return readPage(ctx, call, document, input)
+	})
 
 var getCurrentPage = define(Tool{
 	Name: "get_current_page", Title: "Get the current page", ReadOnly: true, NeedsBrowser: true,
 	Description: "Read the page that is on screen as Markdown.",
 }, withPartKeys(map[string]*jsonschema.Schema{}), nil, func(ctx context.Context, call *Call, input pageInput) (any, error) {
-	if input.RoutePath = call.OpenPage; input.RoutePath == "" {
+	if call.OpenPage == "" {
 		return nil, failure.New(http.StatusBadRequest, "No page is open. Use %sget_page, or add ?page=<path> to this URL.", call.Prefix)
 	}
-	return readPage(ctx, call, input)
+	_, document, err := call.open(ctx, call.OpenPage)
+	if err != nil {
+		return nil, err
+	}
+	return readPage(ctx, call, document, input)
 })
 
-func readPage(ctx context.Context, call *Call, input pageInput) (any, error) {
-	target, err := call.parse(input.RoutePath)
-	if err != nil {
-		return nil, err
-	}
-	document, err := call.read(ctx, target.route)
-	if err != nil {
-		return nil, err
-	}
-	result := PageText{Meta: metaOf(&document.Summary), TOC: orEmpty(document.TOC), Frontmatter: map[string]any{}}
-	// Only the converted page knows where its sections lie, so a section never comes from the upstream's own Markdown.
+func readPage(ctx context.Context, call *Call, document *access.Document, input pageInput) (any, error) {
+	result := PageText{Meta: metaOf(&document.Summary), TOC: document.TOC, Frontmatter: map[string]any{}}
+	// Only the converted page knows where its entries lie, so one never comes from the upstream's own Markdown.
 	if input.Section == "" {
-		if own := call.Caller.OwnTwin(ctx, document); own != nil {
-			document = own
-		}
+		document = cmp.Or(call.Caller.OwnTwin(ctx, document), document)
 	}
 	p, err := document.Load(ctx)
 	if err != nil {
@@ -80,37 +88,59 @@ func readPage(ctx context.Context, call *Call, input pageInput) (any, error) {
 			result.Frontmatter = map[string]any{}
 		}
 	case input.Section != "":
-		if markdown, err = section(p, input.Section); err != nil {
-			return nil, err
+		entry, ok := p.Entry(input.Section)
+		if !ok {
+			return nil, noEntry(p, input.Section)
+		}
+		markdown, result.TOC = entry.Markdown, entry.TOC
+		for _, heading := range entry.Trail {
+			result.Trail = append(result.Trail, clip(heading.Text, maxLabel))
 		}
 	}
-	result.Markdown, result.NextOffset, err = cut(page.Absolute(markdown, call.Origin.String()), input.Offset)
+	err = result.fit(page.Absolute(markdown, call.Origin.String()), input.Offset)
 	return result, err
 }
 
-// section returns the Markdown of a section with its subsections. The id of a term gives the section that defines it.
-func section(p *page.Page, id string) (string, error) {
-	id = strings.TrimPrefix(id, "#")
-	decoded, _ := url.PathUnescape(id)
-	is := func(candidate string) bool { return candidate != "" && (candidate == id || candidate == decoded) }
-	first := slices.IndexFunc(p.Sections, func(s page.Section) bool { return is(s.ID) })
-	if first < 0 {
-		first = slices.IndexFunc(p.Sections, func(s page.Section) bool {
-			return slices.ContainsFunc(s.Terms, func(t page.Term) bool { return is(t.ID) })
-		})
+// noEntry names the ids that have the name in them, or else the page's first headings.
+func noEntry(p *page.Page, name string) error {
+	const most = 30
+	var ids []string
+	part := strings.ToLower(strings.TrimPrefix(name, "#"))
+	for _, anchor := range p.Anchors {
+		if len(ids) < most && strings.Contains(strings.ToLower(anchor.ID), part) {
+			ids = append(ids, anchor.ID)
+		}
 	}
-	if first < 0 {
-		var ids []string
-		for _, heading := range p.TOC[:min(len(p.TOC), 50)] {
+	if ids == nil {
+		for _, heading := range shortTOC(p.TOC, most) {
 			ids = append(ids, heading.ID)
 		}
-		return "", failure.New(http.StatusNotFound, "The page has no section %.200q. Leave section out, or use an id from its toc: %s", id, strings.Join(ids, ", "))
 	}
-	start := p.Sections[first]
-	for _, next := range p.Sections[first+1:] {
-		if next.Depth <= start.Depth {
-			return p.Markdown[start.Start:next.Start], nil
+	return failure.New(http.StatusNotFound, "The page has no entry %.200q. Leave section and #anchor out to read all of it%s.", name,
+		when(ids != nil, fmt.Sprintf(", or use one of its ids, such as %.2000s", strings.Join(ids, ", "))))
+}
+
+// minRoom is how many characters the toc and the front matter may each keep beside text that has to be cut.
+const minRoom = 5000
+
+// fit sets the part of markdown that begins at offset, and keeps the result within the budget. The toc gives way to
+// the text, and is not repeated after the first part.
+func (r *PageText) fit(markdown string, offset int) (err error) {
+	if size(r.Frontmatter) > minRoom {
+		r.Frontmatter, r.Note = map[string]any{}, "The front matter was left out to fit; the page's .md URL has it."
+	}
+	toc := r.TOC
+	if r.TOC = []page.Heading{}; offset == 0 {
+		room := budget - size(r) - size(markdown[:advance(markdown, budget)])
+		if room < 0 {
+			room = minRoom
+		}
+		keep := func(n int) { r.TOC = shortTOC(toc, n) }
+		if keep(budget); shrink(&r.TOC, room, keep) {
+			r.Note = sentences(r.Note, fmt.Sprintf("The toc was shortened to %d of %d headings. A section comes with its own toc, "+
+				"and a search or a grep with this page as path finds any entry.", len(r.TOC), len(toc)))
 		}
 	}
-	return p.Markdown[start.Start:], nil
+	r.Markdown, r.NextOffset, err = cut(markdown, offset, maxResult-size(r)-len(`,"nextOffset":1000000000`))
+	return err
 }

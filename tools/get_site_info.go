@@ -27,6 +27,7 @@ type SiteInfo struct {
 	// Products is set on a portal.
 	Products []Product `json:"products,omitempty"`
 	Index    Progress  `json:"index"`
+	Note     string    `json:"note,omitempty"`
 }
 
 // Product is one of a portal's manuals.
@@ -46,12 +47,13 @@ type Progress struct {
 var getSiteInfo = define(Tool{
 	Name: "get_site_info", Title: "Get site info", ReadOnly: true,
 	Description: "Describe this documentation site: its title, languages, versions, navigation and sidebar.",
+	advice:      "gives the site's menus, languages and versions.",
 }, nil, nil, func(ctx context.Context, call *Call, _ struct{}) (any, error) {
-	_, edition, err := call.edition(ctx, "", "")
+	s, err := call.choose(ctx, filter{})
 	if err != nil {
 		return nil, err
 	}
-	listing, err := call.list(ctx, func(o *outline.Outline) []*page.Summary { return o.Pages(edition) })
+	listing, err := call.list(ctx, func(o *outline.Outline) []*page.Summary { return o.Pages(s.edition) })
 	if err != nil {
 		return nil, err
 	}
@@ -59,17 +61,28 @@ var getSiteInfo = define(Tool{
 	if listing.Ready {
 		progress.State = catalog.Ready
 	}
-	about := listing.About(edition, call.About)
+	about := listing.About(s.edition, call.About)
 	var products []Product
 	for _, product := range listing.Products() {
 		products = append(products, Product{product.Title(), product.Description(), route.Link(product.Base(), "")})
 	}
-	return SiteInfo{
+	info := SiteInfo{
 		Title: about.Title, Description: about.Description, Instructions: about.Instructions,
 		Base: call.Scope.Base, SiteOrigin: call.Origin.String(),
-		Lang: edition.Lang, Version: edition.Version,
+		Lang: s.edition.Lang, Version: s.edition.Version,
 		Locales: listing.Locales(), Versions: listing.Versions(), DefaultVersion: listing.DefaultVersion(),
 		Nav: listing.Menu(call.openRoute()), Sidebar: listing.Sidebar(call.openRoute()),
 		Products: products, Index: progress,
-	}, nil
+	}
+	info.fit()
+	return info, nil
 })
+
+func (info *SiteInfo) fit() {
+	whole := *info
+	info.Note = sentences(
+		when(shrink(info, budget, func(n int) { info.Sidebar = shortMenu(whole.Sidebar, n) }), "The sidebar was shortened to fit; list pages by path for the rest."),
+		when(shrink(info, budget, func(n int) { info.Nav = shortMenu(whole.Nav, n) }), "So was nav."),
+		when(shrink(info, budget, func(n int) { info.Products = whole.Products[:min(n, len(whole.Products))] }), "So were the products."),
+	)
+}

@@ -2,6 +2,7 @@ package tools
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
@@ -22,6 +23,7 @@ type Destination struct {
 	Sections     []Place `json:"sections"`
 	PreviousPage *Place  `json:"previousPage"`
 	NextPage     *Place  `json:"nextPage"`
+	Note         string  `json:"note,omitempty"`
 }
 
 // Place is a page or a section to go to.
@@ -38,19 +40,12 @@ var navigate = define(Tool{
 }, map[string]*jsonschema.Schema{
 	"routePath": requiredText("The page's path; a query and a #hash are allowed"),
 }, []string{"routePath"}, func(ctx context.Context, call *Call, input struct{ RoutePath string }) (any, error) {
-	target, err := call.parse(input.RoutePath)
+	target, document, err := call.open(ctx, input.RoutePath)
 	if err != nil {
 		return nil, err
 	}
-	document, err := call.read(ctx, target.route)
-	if err != nil {
-		return nil, err
-	}
-	d := Destination{RoutePath: target.link(document.Route), Sections: []Place{}}
-	d.Page.Title, d.Page.Description, d.Page.Lang, d.Page.Version = document.Title, document.Description, document.Lang, document.Version
-	for _, heading := range document.TOC {
-		d.Sections = append(d.Sections, Place{heading.Text, heading.Depth, route.Link(document.Route, heading.ID)})
-	}
+	d, meta := Destination{RoutePath: target.link(document.Route)}, metaOf(&document.Summary)
+	d.Page.Title, d.Page.Description, d.Page.Lang, d.Page.Version = meta.Title, meta.Description, meta.Lang, meta.Version
 	// A caller who may open this page but not the home page gets no neighbours.
 	if listing, err := call.list(ctx, func(o *outline.Outline) []*page.Summary {
 		self, _ := o.Find(document.Route)
@@ -60,6 +55,15 @@ var navigate = define(Tool{
 		previous, next := listing.Neighbours(document.Route)
 		d.PreviousPage, d.NextPage = placeOf(previous), placeOf(next)
 	}
+	keep := func(n int) {
+		d.Sections = []Place{}
+		for _, heading := range shortTOC(document.TOC, n) {
+			d.Sections = append(d.Sections, Place{heading.Text, heading.Depth, route.Link(document.Route, heading.ID)})
+		}
+	}
+	if keep(budget); shrink(&d, budget, keep) {
+		d.Note = fmt.Sprintf("Only %d of the %d sections are listed.", len(d.Sections), len(document.TOC))
+	}
 	return d, nil
 })
 
@@ -67,5 +71,5 @@ func placeOf(summary *page.Summary) *Place {
 	if summary == nil {
 		return nil
 	}
-	return &Place{Title: summary.Title, RoutePath: summary.Route}
+	return &Place{Title: clip(summary.Title, maxLabel), RoutePath: summary.Route}
 }

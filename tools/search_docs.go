@@ -2,42 +2,94 @@ package tools
 
 import (
 	"context"
+	"fmt"
+	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/index"
+	"github.com/caddywebmcp/caddy-webmcp/internal/outline"
 	"github.com/caddywebmcp/caddy-webmcp/internal/schema"
 	"github.com/caddywebmcp/caddy-webmcp/search"
 )
 
 type searchInput struct {
-	Query, Lang, Version string
-	Limit                int
+	filter
+	Query string
+	Limit int
 }
 
+const (
+	// fullHits is how many hits keep their whole snippet. Agents seldom read the later ones, which get shortSnippet characters.
+	fullHits, shortSnippet = 3, 120
+	// maxNoted is how many words or editions a note names.
+	maxNoted = 5
+)
+
 var searchDocs = define(Tool{
-	Name: "search_docs", Title: "Search the docs", ReadOnly: true,
+	Name: "search_docs", Title: "Search the docs", ReadOnly: true, Usage: "?query=WORDS",
 	Description: "Search the site's full text. Returns the best sections first, each with a link and a snippet.",
-}, map[string]*jsonschema.Schema{
-	"query":   query(&jsonschema.Schema{Type: "string", Description: "Keywords, a question, an identifier or an error message", Pattern: schema.NotBlank}),
-	"limit":   limit(20, 10),
-	"lang":    text(ofOpenPage),
-	"version": text(ofOpenPage),
-}, []string{"query"}, func(ctx context.Context, call *Call, input searchInput) (any, error) {
-	view, edition, err := call.edition(ctx, input.Lang, input.Version)
+	advice: "start here, with a name or a few words in the site's own terms. Heed a `note`: it says when the site lacks a word, " +
+		"or when another language or version has it.",
+}, withFilterKeys(map[string]*jsonschema.Schema{
+	"query": query(&jsonschema.Schema{Type: "string", Description: "Keywords, a question, an identifier or an error message", Pattern: schema.NotBlank}),
+	"limit": limit(20, 10),
+}), []string{"query"}, func(ctx context.Context, call *Call, input searchInput) (any, error) {
+	s, err := call.choose(ctx, input.filter)
 	if err != nil {
 		return nil, err
 	}
-	results, err := view.Search(ctx, input.Query, edition, "", input.Limit)
-	if results.Incomplete {
-		if len(results.Groups) == 0 {
-			results.Groups = []search.Group{{Results: []search.Result{}}}
-		}
-		results.Groups[0].Partial = true
-		results.Groups[0].Note = "The results are incomplete: the site did not say whether you may read some pages. Try again shortly."
+	results, err := s.view.Search(ctx, search.Query{Text: input.Query, Limit: input.Limit, Origin: call.Origin.String()}, s.edition, s.prefix)
+	if err != nil {
+		return nil, err
 	}
-	return results.Groups, err
+	groups, hits := results.Groups, 0
+	for i := range groups {
+		groups[i].Group = clip(groups[i].Group, maxLabel)
+		for j := range groups[i].Results {
+			hit, room := &groups[i].Results[j], maxDescription
+			if hits++; hits > fullHits {
+				room = shortSnippet
+			}
+			hit.Title, hit.Header, hit.Statement = clip(hit.Title, maxLabel), clip(hit.Header, maxLabel), clip(hit.Statement, room)
+		}
+	}
+	note := sentences(
+		noteMissing(results.Missing, s.prefix), noteEditions(results.BetterEditions, s.edition), s.noteIfEmpty(hits),
+		when(results.Incomplete, "The results are incomplete: the site did not say whether you may read some pages. Try again shortly."),
+	)
+	if note != "" {
+		if len(groups) == 0 {
+			groups = []search.Group{{Results: []search.Result{}}}
+		}
+		groups[0].Note, groups[0].Partial = sentences(groups[0].Note, note), groups[0].Partial || results.Incomplete
+	}
+	return groups, nil
 })
+
+func noteMissing(missing []index.Missing, prefix string) string {
+	var absent, corrected []string
+	for _, m := range missing[:min(len(missing), maxNoted)] {
+		if word := `"` + clip(m.Word, 40) + `"`; m.Correction == "" {
+			absent = append(absent, word)
+		} else {
+			corrected = append(corrected, fmt.Sprintf(`No page has %s, so "%s" was searched for.`, word, m.Correction))
+		}
+	}
+	return sentences(
+		when(absent != nil, fmt.Sprintf("No page%s has %s, so the topic may not be covered.", when(prefix != "", " under that path"), strings.Join(absent, " or "))),
+		sentences(corrected...),
+	)
+}
+
+func noteEditions(better []outline.Edition, searched outline.Edition) string {
+	var choices []string
+	for _, e := range better[:min(len(better), maxNoted)] {
+		choices = append(choices, sentences(
+			when(e.Lang != searched.Lang, `lang "`+e.Lang+`"`), when(e.Version != searched.Version, `version "`+e.Version+`"`)))
+	}
+	return when(choices != nil, "More of the words are found with "+strings.Join(choices, ", or ")+".")
+}
 
 func query(s *jsonschema.Schema) *jsonschema.Schema {
 	s.MaxLength = new(index.MaxQueryLength)

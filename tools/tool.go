@@ -28,14 +28,18 @@ type Tool struct {
 	ReadOnly bool
 	// NeedsBrowser marks a tool that means nothing without an open page.
 	NeedsBrowser bool
+	// Usage is the query of a typical call by GET.
+	Usage string
 
-	input schema.Input
-	run   func(ctx context.Context, call *Call, values map[string]any) (any, error)
+	// advice follows the tool's name in the [Guide].
+	advice string
+	input  schema.Input
+	run    func(ctx context.Context, call *Call, values map[string]any) (any, error)
 }
 
-// Builtin returns the six tools.
+// Builtin returns the tools, in the order in which an agent needs them.
 func Builtin() []*Tool {
-	return []*Tool{getSiteInfo, listPages, getPage, getCurrentPage, searchDocs, navigate}
+	return []*Tool{searchDocs, getPage, grepDocs, listPages, getSiteInfo, getCurrentPage, navigate}
 }
 
 // define completes a tool with its input's schema and its logic.

@@ -43,3 +43,14 @@ func await(ctx context.Context, done <-chan struct{}) {
 	case <-ctx.Done():
 	}
 }
+
+// IndexDir returns the folder of the llms.txt that lists the page at path, for someone who has just been given that page.
+// It is empty until the site has been read.
+func (g *Guard) IndexDir(path string) string {
+	if g.Publisher != nil {
+		if c := g.Publisher.Complete(); c != nil {
+			return c.LLMs.DirOf(path)
+		}
+	}
+	return ""
+}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 
@@ -100,15 +99,28 @@ func (g *group) priority() int {
 	return len(g.routes)
 }
 
-// listing filters the outline by what is known so far. Needed are the pages whose absence would make it partial.
-func (c *checker) listing(needed []string) *Listing {
+// shows returns a filter for the pages that may be listed, by what is known so far.
+func (c *checker) shows() func(path string) bool {
 	denied := c.deniedGroups()
-	shows := func(path string) bool {
+	return func(path string) bool {
 		if d, ok := c.decisions[path]; ok {
 			return d.allows() && (!denied[c.groups.byRoute[path]] || c.ownCopy(c.catalog.Records[path]) == nil)
 		}
 		return c.isPublic(path) && !denied[c.groups.byRoute[path]]
 	}
+}
+
+// lacksAny reports whether one of the pages is hidden only because its check failed or was not made.
+func (c *checker) lacksAny(paths []string) bool {
+	denied := c.deniedGroups()
+	return slices.ContainsFunc(paths, func(path string) bool {
+		return c.hasFailed(path) || !c.isDecided(path) && !c.isPublic(path) && !denied[c.groups.byRoute[path]]
+	})
+}
+
+// listing filters the outline by what is known so far. Needed are the pages whose absence would make it partial.
+func (c *checker) listing(needed []string) *Listing {
+	shows := c.shows()
 	l := &Listing{Contents: c.catalog.Contents, Ready: c.catalog.Complete, Key: fmt.Sprint(c.catalog.Serial), checker: c}
 	copies, hidesAny := map[string]*page.Summary{}, false
 	for path, d := range c.decisions {
@@ -118,9 +130,7 @@ func (c *checker) listing(needed []string) *Listing {
 		hidesAny = hidesAny || !d.allows()
 	}
 	if !l.Ready || hidesAny || len(copies)+len(c.doubted)+len(c.groups.restricted) > 0 || c.session.Private {
-		c.incomplete = c.incomplete || slices.ContainsFunc(needed, func(path string) bool {
-			return c.hasFailed(path) || !shows(path) && !c.isDecided(path) && !denied[c.groups.byRoute[path]]
-		})
+		c.incomplete = c.incomplete || c.lacksAny(needed)
 		c.caller.Private = c.caller.Private || hidesAny || len(copies) > 0
 		l.Key += c.hashOf(shows)
 		l.Contents, _ = c.guard.Cache.contents.ComputeIfAbsent(l.Key, func() (catalog.Contents, bool) {
@@ -196,26 +206,4 @@ func (l *Listing) Markdown(ctx context.Context, summary *page.Summary) (string, 
 		return text, nil
 	}
 	return content.Markdown, err
-}
-
-// Quote checks as the caller the pages that are about to be quoted. The listing that it returns is without those that
-// are denied, and has the caller's own copy of those that differ. If it is l itself, all of them may be quoted.
-func (l *Listing) Quote(ctx context.Context, paths []string) *Listing {
-	c, recent := l.checker, l.checker.newChecker(quoteTTL)
-	recent.check(ctx, paths)
-	next, same := *c, true
-	next.decisions = maps.Clone(c.decisions)
-	for _, path := range paths {
-		d, ok := recent.decisions[path]
-		if !ok {
-			d.outcome = reader.Failed
-		}
-		before := cmp.Or(c.decisions[path].entry, c.catalog.Records[path].Entry)
-		next.decisions[path], same = d, same && d.allows() && d.entry.ContentHash == before.ContentHash
-	}
-	if same {
-		return l
-	}
-	next.checkForList(ctx, paths)
-	return next.listing(paths)
 }

@@ -10,15 +10,31 @@ import (
 	"github.com/caddywebmcp/caddy-webmcp/internal/catalog"
 	"github.com/caddywebmcp/caddy-webmcp/internal/failure"
 	"github.com/caddywebmcp/caddy-webmcp/internal/index"
+	"github.com/caddywebmcp/caddy-webmcp/internal/page"
 	"github.com/caddywebmcp/caddy-webmcp/internal/route"
 	"github.com/caddywebmcp/caddy-webmcp/search"
 )
 
+// maxFiltered is how many results a provider is asked for when only those under a path count.
+const maxFiltered = 100
+
+func searchTags(pages []*page.Summary) (tags []string) {
+	for _, p := range pages {
+		if p.SearchTag != "" && !slices.Contains(tags, p.SearchTag) {
+			tags = append(tags, p.SearchTag)
+		}
+	}
+	return tags
+}
+
 // searchProvider holds a provider's results to the rules of our own index, since its crawler may have seen more than the
 // caller can. If that leaves too few, it asks once for more.
 func (c *checker) searchProvider(ctx context.Context, query search.Query, prefix string) (allowed []search.Group, err error) {
-	wanted := query.Limit
-	for _, query.Limit = range []int{wanted, min(2*wanted, maxChecks)} {
+	wanted, more := query.Limit, min(2*query.Limit, maxChecks)
+	if prefix != "" {
+		more = maxFiltered
+	}
+	for _, query.Limit = range []int{wanted, more} {
 		groups, err := c.guard.Provider.Search(ctx, query)
 		if err != nil {
 			return nil, failure.New(http.StatusBadGateway, "The search failed: %v", err)

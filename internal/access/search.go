@@ -34,22 +34,23 @@ type Results struct {
 	// Missing and BetterEditions are as in [index.Results]. They are empty if they might tell of a page that the caller
 	// has not been checked for.
 	Missing        []index.Missing
-	BetterEditions []string
+	BetterEditions []outline.Edition
 }
 
-// Search returns the best matches for text in one edition, among the pages whose routes begin with prefix.
-// Each page that it quotes has been checked as the caller.
-func (v *View) Search(ctx context.Context, text string, edition outline.Edition, prefix string, limit int) (results Results, err error) {
+// Search returns the best matches in one edition, among the pages whose routes begin with prefix. It fills in what q
+// says of the edition. Each page that it quotes has been checked as the caller.
+func (v *View) Search(ctx context.Context, q search.Query, edition outline.Edition, prefix string) (results Results, err error) {
 	if err := v.open(ctx); err != nil {
 		return results, err
 	}
 	c := v.newChecker(quoteTTL)
 	if v.guard.Provider != nil {
-		results.Groups, err = c.searchProvider(ctx, search.Query{Text: text, Limit: limit, Lang: edition.Lang, Version: edition.Version}, prefix)
+		q.Lang, q.Version, q.Tags = edition.Lang, edition.Version, searchTags(v.catalog.Pages(edition))
+		results.Groups, err = c.searchProvider(ctx, q, prefix)
 		results.Incomplete = c.incomplete
 		return results, err
 	}
-	query := index.Query{Text: text, Edition: edition.Key(), Limit: limit}
+	query := index.Query{Text: q.Text, Edition: edition.Key(), Limit: q.Limit}
 	found, err := c.searchIndex(ctx, query, prefix)
 	if errors.Is(err, index.ErrDamaged) && v.guard.Publisher.RepairIndex(v.session, v.catalog) == nil {
 		found, err = c.searchIndex(ctx, query, prefix)
@@ -60,7 +61,11 @@ func (v *View) Search(ctx context.Context, text string, edition outline.Edition,
 	}
 	results = Results{Groups: []search.Group{{Group: c.listing(nil).TitleOf(edition), Results: resultsOf(found.Hits)}}, Incomplete: c.incomplete}
 	if c.knowsAllRestricted() {
-		results.Missing, results.BetterEditions = found.Missing, found.BetterEditions
+		results.Missing = found.Missing
+		for _, key := range found.BetterEditions {
+			lang, version, _ := strings.Cut(key, "/")
+			results.BetterEditions = append(results.BetterEditions, outline.Edition{Lang: lang, Version: version})
+		}
 	}
 	return results, err
 }

@@ -42,6 +42,7 @@ var endpoints = []Endpoint{
 	{Name: "check/*", Call: true, enabled: hasCustom, serve: (*exchange).serveCheck},
 	{Name: "tools.json", enabled: hasCustom, serve: (*exchange).serveManifest},
 	{Name: "tools/*", enabled: hasCustom, serve: (*exchange).serveToolScript},
+	{Name: skillFile, enabled: always, serve: (*exchange).serveSkill},
 	{Name: "console.json", enabled: hasConsole, serve: (*exchange).serveConsoleConfig},
 	{Name: "", enabled: hasConsole, serve: (*exchange).serveConsole},
 	{Name: "*", Open: true, enabled: always, serve: (*exchange).serveAsset},

@@ -2,6 +2,7 @@
 package gateway
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"net/http"
@@ -135,6 +136,8 @@ func (g *Gateway) Serve(w http.ResponseWriter, r *http.Request, sent *url.URL, n
 	case name == indexName || name == fullName:
 		x.path = route.Bare(x.path)
 		return x.serveLLMs(name)
+	case rest == skillsIndex:
+		return x.serveSkillsIndex()
 	case strings.HasSuffix(name, ".md"):
 		return x.serveTwin()
 	case prefersMarkdown(r.Header) && !route.IsAsset(name):
@@ -151,9 +154,14 @@ func (x *exchange) pass() error {
 	}
 	page := inject.Page{URL: x.url, Reachable: x.scriptIsReachable}
 	if x.path != "" {
-		page.Twin = route.Escape(x.scope.Twin(x.path))
+		page.Twin, page.Index = route.Escape(x.scope.Twin(x.path)), x.indexOf(x.path)
 	}
 	return x.injector.Serve(x.w, x.r, page, x.next)
+}
+
+// indexOf returns the escaped path of the most specific llms.txt that lists a page.
+func (x *exchange) indexOf(page string) string {
+	return route.Escape(cmp.Or(x.guard.IndexDir(page), x.scope.Base) + indexName)
 }
 
 // cleaned returns the path as a file server reads it.

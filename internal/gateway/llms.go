@@ -40,7 +40,7 @@ func (x *exchange) serveLLMs(name string) error {
 	if !listing.LLMs.Exists(dir) {
 		return x.serveMissing(htmlInstead)
 	}
-	header, options := x.begin(), llms.Options{Origin: x.origin().String(), About: x.About}
+	header, options := x.begin(), llms.Options{Origin: x.origin().String(), About: x.About, Endpoints: x.toolAddresses()}
 	key := fmt.Sprint(listing.Key, options.Origin, x.path)
 	if listing.Partial {
 		key, options.Notice = "", "This listing is partial: the site is still being read, or did not say whether you may read some pages. Ask again in a moment for the rest."

@@ -72,7 +72,7 @@ func (x *exchange) sendTwin(document *access.Document) error {
 	origin, index := x.origin().String(), x.scope.Base+indexName
 	header := x.begin()
 	// Search engines should list the page, not its twin.
-	header.Add("Link", "<"+origin+route.Escape(document.Route)+`>; rel="canonical", <`+route.Escape(index)+`>; rel="describedby"`)
+	header.Add("Link", "<"+origin+route.Escape(document.Route)+`>; rel="canonical", <`+x.indexOf(document.Route)+`>; rel="describedby"`)
 	return x.sendRendered(markdownType, document.ContentHash+origin, func() ([]byte, error) {
 		p, err := document.Load(x.r.Context())
 		if err != nil {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"regexp"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/page"
@@ -21,9 +20,15 @@ const (
 // ownLink is a link to this site. Its address is often longer than the rest of the line.
 var ownLink = regexp.MustCompile(`\[((?:[^\[\]]|\[[^\[\]]*\])*)\]\(` + page.Origin + `(?:[^()]|\([^()]*\))*\)`)
 
-// Excerpt returns the line of a match, with as many lines of context on each side, not counting blank ones.
-// Links to this site are reduced to their text, and long lines are cut.
-func (p *Pattern) Excerpt(ctx context.Context, text []byte, m Match, contextLines int) string {
+// Excerpt is a matching line with its context. Links to this site are reduced to their text, and long lines are cut.
+type Excerpt struct {
+	Before []string
+	Line   string
+	After  []string
+}
+
+// Excerpt returns the line of a match, with up to contextLines lines on each side that are not blank.
+func (p *Pattern) Excerpt(ctx context.Context, text []byte, m Match, contextLines int) Excerpt {
 	start, end := lineAround(text, m.Start)
 	raw := text[max(start, m.Start-lookAround):min(end, m.Start+lookAround)]
 	line, focus := raw, min(m.Start-start, lookAround)
@@ -31,19 +36,19 @@ func (p *Pattern) Excerpt(ctx context.Context, text []byte, m Match, contextLine
 	if found := p.find(ctx, plain); found != nil { // unless the match is in an address
 		line, focus = plain, found[0]
 	}
-	lines := []string{clip(line, focus)}
-	for before := contextLines; before > 0 && start > 0; {
+	e := Excerpt{Line: clip(line, focus)}
+	for len(e.Before) < contextLines && start > 0 {
 		var lineEnd int
 		if start, lineEnd = lineAround(text, start-1); !isBlank(text[start:lineEnd]) {
-			lines, before = slices.Insert(lines, 0, opening(text[start:lineEnd])), before-1
+			e.Before = slices.Insert(e.Before, 0, opening(text[start:lineEnd]))
 		}
 	}
-	for after := contextLines; after > 0 && end < len(text); {
+	for len(e.After) < contextLines && end < len(text) {
 		if start, end = lineAround(text, end+1); !isBlank(text[start:end]) {
-			lines, after = append(lines, opening(text[start:end])), after-1
+			e.After = append(e.After, opening(text[start:end]))
 		}
 	}
-	return strings.Join(lines, "\n")
+	return e
 }
 
 func isBlank(line []byte) bool { return len(bytes.Trim(line, " \t\r>")) == 0 }

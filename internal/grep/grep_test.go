@@ -18,7 +18,8 @@ func excerpts(t *testing.T, text, pattern string, isRegex, caseSensitive bool, c
 		return []string{err.Error()}
 	}
 	for m := range p.Matches(t.Context(), []byte(text)) {
-		found = append(found, p.Excerpt(t.Context(), []byte(text), m, contextLines))
+		e := p.Excerpt(t.Context(), []byte(text), m, contextLines)
+		found = append(found, strings.Join(slices.Concat(e.Before, []string{e.Line}, e.After), "\n"))
 	}
 	return found
 }
@@ -80,7 +81,7 @@ func TestAgreesWithRegexpOnEachLine(t *testing.T) {
 		want := slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool { return line == "" || !plain.MatchString(line) })
 		var got []string
 		for m := range p.Matches(t.Context(), []byte(text)) {
-			got = append(got, p.Excerpt(t.Context(), []byte(text), m, 0))
+			got = append(got, p.Excerpt(t.Context(), []byte(text), m, 0).Line)
 		}
 		if fmt.Sprintf("%q", got) != fmt.Sprintf("%q", want) {
 			t.Fatalf("got %q, want %q", got, want)

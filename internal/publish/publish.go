@@ -102,6 +102,7 @@ func (p *Publisher) Finish(s *crawl.Session) (err error) {
 		p.store(r)
 		r.Catalog = new(*r.Catalog)
 		r.Complete = true
+		r.LLMs.DirOf(s.Home) // the first call lays out the files, which no visitor should wait for
 	}
 	if err := p.syncIndex(p.ctx, s, r.Catalog); p.ctx.Err() != nil {
 		return p.ctx.Err()
