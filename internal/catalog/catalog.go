@@ -2,6 +2,8 @@
 package catalog
 
 import (
+	"maps"
+	"slices"
 	"sync/atomic"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/llms"
@@ -55,11 +57,14 @@ type Catalog struct {
 	Serial uint64
 	// Complete says that it results from a whole pass under the running config. A draft may lack pages.
 	Complete bool
+
+	noIndexed map[string]bool
 }
 
 var serials atomic.Uint64
 
-// Build returns a draft with the given records. It asks navigation for the menus of those pages that it needs.
+// Build returns a draft with the given records, less those that noindex keeps out, which it deletes.
+// It asks navigation for the menus of those pages that it needs.
 func Build(base, home string, records map[string]Record, navigation func(Record) nav.Navigation) *Catalog {
 	pages := make([]outline.Crawled, 0, len(records))
 	for _, r := range records {
@@ -67,13 +72,16 @@ func Build(base, home string, records map[string]Record, navigation func(Record)
 			pages = append(pages, outline.Crawled{Summary: &r.Summary, Order: r.Order, Digest: r.Digest})
 		}
 	}
+	unlisted := noIndexed(base, home, pages)
+	pages = slices.DeleteFunc(pages, func(p outline.Crawled) bool { return unlisted[p.Route] })
+	maps.DeleteFunc(records, func(path string, _ Record) bool { return unlisted[path] })
 	structure := outline.Build(base, home, pages, func(path string) nav.Navigation {
 		if r, ok := records[path]; ok && r.Kind != page.Redirect {
 			return navigation(r)
 		}
 		return nav.Navigation{}
 	})
-	return &Catalog{Contents: newContents(structure), Records: records, Serial: serials.Add(1)}
+	return &Catalog{Contents: newContents(structure), Records: records, Serial: serials.Add(1), noIndexed: unlisted}
 }
 
 // Filter returns the contents without the pages that keep refuses, and with other copies in place of some pages.
@@ -84,6 +92,9 @@ func (c *Catalog) Filter(keep func(route string) bool, copies map[string]*page.S
 // Omissions returns, by route, why a page that was read is not listed or not searchable.
 func (c *Catalog) Omissions() map[string]string {
 	reasons := map[string]string{}
+	for path := range c.noIndexed {
+		reasons[path] = "it is marked noindex"
+	}
 	for path, r := range c.Records {
 		listed, ok := c.Outline.Find(path)
 		switch {

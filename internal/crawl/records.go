@@ -109,7 +109,8 @@ func (rs *Records) put(r catalog.Record) {
 	if r.Order == keepOrder {
 		r.Order = old.Order
 	}
-	if !ok || old.Order != r.Order || old.Visibility != r.Visibility || old.ContentHash != r.ContentHash || old.Digest != r.Digest {
+	if !ok || old.Order != r.Order || old.Visibility != r.Visibility || old.ContentHash != r.ContentHash || old.Digest != r.Digest ||
+		old.NoIndex != r.NoIndex {
 		rs.revision++
 	}
 	if r.Visibility == catalog.Public {

@@ -88,14 +88,7 @@ func (p *pageInfo) override(version, description string) {
 // Build returns the outline of the site under base, whose home page is at the route home. The same pages, in whatever
 // order, give the same outline. It calls navigation only while it runs.
 func Build(base, home string, pages []Crawled, navigation func(route string) nav.Navigation) *Outline {
-	s := &structure{base: strings.TrimSuffix(base, "/") + "/", pages: make([]pageInfo, len(pages))}
-	for i, p := range pages {
-		s.pages[i] = pageInfo{Crawled: p, previous: none, next: none}
-	}
-	slices.SortFunc(s.pages, func(a, b pageInfo) int {
-		return cmp.Or(cmp.Compare(a.Order, b.Order), cmp.Compare(a.Route, b.Route))
-	})
-	s.indexRoutes()
+	s := newStructure(base, pages)
 	s.home = s.follow(s.lookUp(home))
 	s.inferVersions()
 	s.chooseOriginals()
@@ -114,6 +107,18 @@ func Build(base, home string, pages []Crawled, navigation func(route string) nav
 		}
 	}
 	return s.viewWithParts(whole, make([]bool, len(s.pages)))
+}
+
+func newStructure(base string, pages []Crawled) *structure {
+	s := &structure{base: strings.TrimSuffix(base, "/") + "/", pages: make([]pageInfo, len(pages))}
+	for i, p := range pages {
+		s.pages[i] = pageInfo{Crawled: p, previous: none, next: none}
+	}
+	slices.SortFunc(s.pages, func(a, b pageInfo) int {
+		return cmp.Or(cmp.Compare(a.Order, b.Order), cmp.Compare(a.Route, b.Route))
+	})
+	s.indexRoutes()
+	return s
 }
 
 // Filter returns the outline without the pages whose routes keep refuses, and without all that was read from them.

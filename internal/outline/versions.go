@@ -13,6 +13,17 @@ import (
 // unnamedVersion is what we call the pages beside the version folders, when they are a version too and name none.
 const unnamedVersion = "current"
 
+// Versions returns, by route, the version that each page would have in an outline of all the pages.
+func Versions(base string, pages []Crawled) map[string]string {
+	s := newStructure(base, pages)
+	s.inferVersions()
+	versions := make(map[string]string, len(pages))
+	for _, p := range s.pages {
+		versions[p.Route] = p.Version
+	}
+	return versions
+}
+
 // inferVersions gives pages that name no version the one that their path shows.
 func (s *structure) inferVersions() {
 	declared, readable := map[string]int{}, 0

@@ -18,7 +18,7 @@ var (
 	deferred   = regexp.MustCompile(`\b(?:if|function|case)\b|=>|&&`)
 
 	notFoundTitle = regexp.MustCompile(`(?i)^(?:(?:oops|sorry|error|http)\W+)*(?:404(?: error)?|(?:404\W+)?(?:` +
-		`(?:th(?:e|is|at) )?(?:page |file |document )?(?:was |could )?not (?:be )?found|(?:this )?page (?:does not|doesn.t) exist|` +
+		`(?:th(?:e|is|at) )?(?:page |file |document )?(?:was |could )?not (?:be )?found|(?:this )?(?:page|topic) (?:does not|doesn.t) exist(?: yet)?|` +
 		`页面未找到|找不到页面|页面不存在|ページが見つかりません|seite nicht gefunden|page introuvable|página no encontrada)(?:\W+404)?)[.!)]*$`)
 	loginTitle  = regexp.MustCompile(`(?i)\b(?:log|sign)[ -]?(?:in|on)\b|restricted|protected|required|登录|ログイン|로그인|anmeld|connexion|iniciar sesión`)
 	searchTitle = regexp.MustCompile(`(?i)^(?:search(?: results| page| the \w+| documentation| docs)?|搜索(?:结果)?|検索(?:結果)?|검색|suche|recherche|búsqueda|buscar|поиск)$`)
