@@ -1,3 +1,4 @@
+import { routeOf } from "./paths.js";
 import { showInPlace, sleep } from "./router.js";
 
 /**
@@ -48,8 +49,8 @@ export function startNavigator() {
   })();
 
   return {
-    /** The path of the open page, or of the one that the agent was told is opening. */
-    page: () => (loading ?? location).pathname,
+    /** The route of the open page, or of the one that the agent was told is opening. */
+    page: () => routeOf(loading ?? location),
 
     /**
      * Resolves when it is time to answer: after a router has rendered the page, or just before the page loads.

@@ -18,3 +18,20 @@ export function decodedPath({ pathname }) {
 export function pageKey(url) {
   return decodedPath(url).replace(/(\/index)?(\.html?)?\/?$/, "");
 }
+
+/**
+ * The part of a URL's hash that a router reads as a path, such as "#/guide", or "" if the hash is an anchor.
+ * @param {{hash: string}} url
+ */
+export function hashPath({ hash }) {
+  return /^#\/[^?]*/.exec(hash)?.[0] ?? "";
+}
+
+/**
+ * What names the page at a URL. Any other hash stays in the browser, since it may hold a token. So does a query or hash
+ * that is too long to name a page, since a proxy would refuse every call that carries it.
+ * @param {URL | Location} url
+ */
+export function routeOf(url) {
+  return url.pathname + [url.search, hashPath(url)].filter((part) => part.length <= 2048).join("");
+}

@@ -1,4 +1,4 @@
-import { pageKey } from "./paths.js";
+import { hashPath, pageKey } from "./paths.js";
 
 /** @param {number} ms */
 export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
@@ -17,7 +17,8 @@ export async function showInPlace(url, title) {
   const isTarget = (other) => other.origin === url.origin && other.search === url.search && pageKey(other) === pageKey(url);
 
   if (isTarget(location) && (location.pathname === url.pathname || showsTitle())) {
-    if (url.hash) location.assign(new URL(url.hash, location.href));
+    if (hashPath(url) !== hashPath(location)) await routeByHash(url.hash || "#/");
+    else if (url.hash) location.assign(new URL(url.hash, location.href));
     else {
       if (location.hash) history.pushState(history.state, "", location.href.split("#")[0]);
       scrollTo(0, 0);
@@ -73,6 +74,16 @@ export async function showInPlace(url, title) {
   } finally {
     loads.release();
   }
+}
+
+/**
+ * Changes the hash, and waits for a router to change the text. A viewer that only scrolls never does.
+ * @param {string} hash
+ */
+async function routeByHash(hash) {
+  const text = document.body.textContent;
+  location.hash = hash;
+  for (let deadline = Date.now() + 1500; document.body.textContent === text && Date.now() < deadline; ) await sleep(10);
 }
 
 function headings() {

@@ -22,7 +22,7 @@ export function endpoint(base, path) {
 /**
  * @param {string} base
  * @param {string} name The tool's name without the prefix.
- * @param {string} page The path of the open page.
+ * @param {string} page The route of the open page.
  * @param {object} input
  * @param {AbortSignal} [signal]
  */
