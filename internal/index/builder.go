@@ -6,6 +6,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/zeebo/xxh3"
@@ -20,16 +21,16 @@ type builder struct {
 	texts []byte
 	words map[string]*[fields]postingsWriter
 	// analysed has the terms of each token: a site repeats few tokens many times.
-	analysed map[string][]analysedTerm
+	analysed map[string]analysedToken
 }
 
-type analysedTerm struct {
-	lists  *[fields]postingsWriter
-	weight int32
+type analysedToken struct {
+	terms []*[fields]postingsWriter
+	hash  uint32
 }
 
 func newBuilder(language string) *builder {
-	return &builder{metadata: metadata{Language: language}, words: map[string]*[fields]postingsWriter{}, analysed: map[string][]analysedTerm{}}
+	return &builder{metadata: metadata{Language: language}, words: map[string]*[fields]postingsWriter{}, analysed: map[string]analysedToken{}}
 }
 
 // address hashes a place in the site, however its route is spelt.
@@ -45,9 +46,9 @@ func (b *builder) add(doc Document, content page.Content) {
 	}
 	for _, p := range split(doc.Summary, content) {
 		id := int32(len(b.Passages))
-		names, words := p.names(), b.addText(id, p.text)
+		names, words := p.names(), b.addText(id, p.text, &stored.Sketch)
 		if id == first {
-			words += b.addText(id, doc.Description)
+			words += b.addText(id, doc.Description, &stored.Sketch)
 			names = append(append(names, headingNames(doc.Title)...), path.Base(route.Key(doc.Route)))
 		}
 		for _, name := range names {
@@ -61,7 +62,9 @@ func (b *builder) add(doc Document, content page.Content) {
 		b.Passages = append(b.Passages, entry)
 		stored.Last, stored.Words, stored.Size = id, stored.Words+words, len(b.texts)-start
 	}
-	b.addLinks(slot, doc.Route, content)
+	if stored.Type != sourceCode {
+		b.addLinks(slot, doc.Route, content)
+	}
 	b.Pages = append(b.Pages, stored)
 }
 
@@ -80,56 +83,60 @@ func (b *builder) addLinks(slot int32, from string, content page.Content) {
 	}
 }
 
-// addText returns the length of text in words.
-func (b *builder) addText(passage int32, text string) (words int) {
+// addText adds text to a passage and to the sketch of its page, and returns its length in words.
+func (b *builder) addText(passage int32, text string, sketch *sketch) (words int) {
+	previous := uint32(0)
 	for t := range tokens(text) {
-		words++
-		for _, term := range b.analyse(t.text) {
-			term.lists[textField].add(textField, passage, term.weight)
+		token := b.analyse(t.text)
+		for _, lists := range token.terms {
+			lists[textField].add(textField, passage, 1)
 		}
+		sketch.add(previous, token.hash)
+		words, previous = words+1, token.hash
 	}
 	return words
 }
 
 // addName gives each term its share of name, unless it has a greater share of another.
 func (b *builder) addName(field int, id int32, name string) {
-	all := make([][]analysedTerm, 0, 16)
+	all := make([]analysedToken, 0, 16)
 	for t := range tokens(name) {
 		all = append(all, b.analyse(t.text))
 	}
-	for _, terms := range all {
-		for i, term := range terms {
+	for _, token := range all {
+		for i, lists := range token.terms {
 			share := wholeName / len(all)
 			if i > 0 {
-				share /= max(2, len(terms)-1)
+				share /= max(2, len(token.terms)-1)
 			}
-			term.lists[field].add(field, id, int32(max(share, 1)))
+			lists[field].add(field, id, int32(max(share, 1)))
 		}
 	}
 }
 
-func (b *builder) analyse(token string) []analysedTerm {
-	terms, ok := b.analysed[token]
+func (b *builder) analyse(text string) analysedToken {
+	token, ok := b.analysed[text]
 	if !ok {
-		terms = b.analyseNew(token)
+		token = b.analyseNew(text)
 	}
-	return terms
+	return token
 }
 
-func (b *builder) analyseNew(token string) (terms []analysedTerm) {
-	eachTerm(token, func(word string, part bool) {
-		term := analysedTerm{b.words[word], wholeWord}
-		if term.lists == nil {
-			term.lists = new([fields]postingsWriter)
-			b.words[word] = term.lists
-		}
+func (b *builder) analyseNew(text string) analysedToken {
+	token := analysedToken{hash: uint32(xxh3.HashString(text))}
+	eachTerm(text, func(word string, part bool) {
 		if part {
-			term.weight = 1
+			word = partMark + word
 		}
-		terms = append(terms, term)
+		lists := b.words[word]
+		if lists == nil {
+			lists = new([fields]postingsWriter)
+			b.words[strings.Clone(word)] = lists
+		}
+		token.terms = append(token.terms, lists)
 	})
-	b.analysed[token] = terms
-	return terms
+	b.analysed[strings.Clone(text)] = token // the page's text need not stay in memory
+	return token
 }
 
 // encode returns the segment as it is saved.
@@ -138,14 +145,14 @@ func (b *builder) encode() []byte {
 	var lists []byte
 	words := encodeDictionary(sorted, func(word string) int {
 		offset := len(lists)
-		lists = appendPostings(lists, b.words[word])
+		lists = appendPostings(lists, b.words[word], b.Passages)
 		return offset
 	})
 	var inflected []string
 	var longWords []byte
 	language := languages[b.Language]
 	for _, word := range sorted {
-		if stem := language.stem(word); stem != word {
+		if stem := language.stem(strings.TrimPrefix(word, partMark)); stem != word {
 			inflected = append(inflected, stem+"\x00"+word)
 		}
 		if language.compounds && utf8.RuneCountInString(word) >= minCompound && isPlainWord(word) {

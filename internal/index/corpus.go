@@ -87,18 +87,13 @@ func (c *corpus) frequency(word string) (count int) {
 
 func (r *segmentReader) frequency(word string) int {
 	lists := r.find(word)
-	return r.count(lists[textField]) + r.count(lists[nameField])
+	return r.measure(lists[textField]).passages + r.measure(lists[nameField]).passages
 }
 
-// count returns how many of a list's passages belong to the corpus.
-func (r *segmentReader) count(list postings) (count int) {
+// measure returns the frequencies of a list within the corpus.
+func (r *segmentReader) measure(list postings) frequencies {
 	if r.allVisible {
-		return list.count
+		return list.frequencies
 	}
-	for passage := range list.all() {
-		if r.visible[r.Passages[passage].Page] {
-			count++
-		}
-	}
-	return count
+	return list.measure(r.Passages, r.visible)
 }

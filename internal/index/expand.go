@@ -24,14 +24,23 @@ func (s *searcher) inflect(t *queryTerm, word string, weight float32) {
 	for _, l := range s.languages {
 		stems[l] = l.stem(word)
 	}
+	partFactor := s.query.blend(terseInPartWeight, verboseInPartWeight)
+	if t.unspaced || !t.whole {
+		partFactor = terseInPartWeight
+	}
 	for _, r := range s.readers {
 		own := &t.segments[r.number]
 		own.add(word, weight)
+		own.add(partMark+word, weight*partFactor)
 		if t.stop || !isPlainWord(word) {
 			continue
 		}
 		for _, form := range r.inflections(stems[r.language]) {
-			own.add(form, weight*inflectedWeight)
+			if strings.HasPrefix(form, partMark) {
+				own.add(form, weight*inflectedWeight*partFactor)
+			} else {
+				own.add(form, weight*inflectedWeight)
+			}
 		}
 		if r.language.byEnding {
 			for form := range r.similarForms(word) {
@@ -94,7 +103,7 @@ func automatonBuilder(edits uint8) func() *levenshtein.LevenshteinAutomatonBuild
 func mayBeTypo(t *queryTerm) bool {
 	length := utf8.RuneCountInString(t.text)
 	return !t.stop && t.weight > partWeight && length >= 4 && length <= 40 &&
-		skip(t.text, 0, letter) == len(t.text) && strings.Trim(t.text, "0123456789") != ""
+		skip(t.text, 0, letter) == len(t.text) && !t.isNumber()
 }
 
 // corrections lists what a term may have been meant as, likeliest first: the words of the corpus that are one edit away,
@@ -129,7 +138,9 @@ func (s *searcher) similar(term string, edits uint8, prefix string) map[string]i
 	counts := map[string]int{}
 	for _, r := range s.readers {
 		for word := range r.words.keys(prefix, accepts) {
-			counts[word] += r.frequency(word)
+			if !strings.HasPrefix(word, partMark) {
+				counts[word] += r.frequency(word)
+			}
 		}
 	}
 	maps.DeleteFunc(counts, func(_ string, count int) bool { return count == 0 })

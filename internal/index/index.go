@@ -96,12 +96,6 @@ func Open(dir string) (*Index, error) {
 	return ix, nil
 }
 
-// Search returns the hits of Find.
-func (ix *Index) Search(ctx context.Context, text, edition string, limit int, keep func(route string) bool) ([]Hit, error) {
-	results, err := ix.Find(ctx, Query{text, edition, limit, keep})
-	return results.Hits, err
-}
-
 // Find ranks the passages of an edition's pages.
 func (ix *Index) Find(ctx context.Context, q Query) (results Results, err error) {
 	if utf8.RuneCountInString(q.Text) > MaxQueryLength {

@@ -34,8 +34,7 @@ func (p *termPostings) add(word string, weight float32) {
 // An inlink is a link with the term in its text, and the passage that it leads to.
 type inlink struct{ passage, count, share int32 }
 
-// lookUp finds the postings of every query term, and values each by its inverse document frequency. It corrects at most
-// so many typos.
+// lookUp finds the postings of every query term, and values each. It corrects at most so many typos.
 func (s *searcher) lookUp(ctx context.Context, typos int) error {
 	s.weighBigrams()
 	s.splitCompounds()
@@ -50,23 +49,18 @@ func (s *searcher) lookUp(ctx context.Context, typos int) error {
 				s.inflect(t, word, synonymWeight)
 			}
 		}
-		frequency := s.findPostings(t)
-		if t.absent = frequency == 0; t.absent && typos > 0 && mayBeTypo(t) {
+		inTexts, inNames := s.findPostings(t)
+		if t.absent = inTexts.passages+inNames.passages == 0; t.absent && typos > 0 && mayBeTypo(t) {
 			typos--
 			clear(t.segments)
 			for _, v := range s.corrections(t.text) {
 				s.inflect(t, v.word, v.weight)
 				t.correction = cmp.Or(t.correction, v.word)
 			}
-			frequency = s.findPostings(t)
+			inTexts, inNames = s.findPostings(t)
 		}
-		if frequency > 0 {
-			// Variants are counted apart, so the frequency may exceed the number of passages.
-			idf := float32(math.Log(1 + float64(s.passages)/(float64(frequency)+0.5)))
-			if t.stop {
-				idf = min(idf, 3) * stopWeight
-			}
-			t.value = t.weight * idf
+		if inTexts.passages+inNames.passages > 0 {
+			t.value = t.weight * s.importance(t, inTexts, inNames)
 			s.query.value += t.value
 			if t.isBigram() && t.text == s.query.text {
 				break // pages that have only one of its characters would be noise
@@ -76,9 +70,24 @@ func (s *searcher) lookUp(ctx context.Context, typos int) error {
 	return nil
 }
 
-// findPostings sets a term's postings, and returns about how many passages have it.
-func (s *searcher) findPostings(t *queryTerm) (frequency int) {
-	inTexts, inNames := 0, 0
+// importance is a term's inverse document frequency, and in a sentence also how likely it is to be the topic.
+func (s *searcher) importance(t *queryTerm, inTexts, inNames frequencies) float32 {
+	// Variants are counted apart, so the frequency may exceed the number of passages.
+	idf := float32(math.Log(1 + float64(s.passages)/(float64(max(inTexts.passages, inNames.passages))+0.5)))
+	switch {
+	case t.stop:
+		return min(idf, 3) * stopWeight
+	case t.isNumber() && s.query.intent != changes:
+		return idf * s.query.blend(1, verboseNumberWeight)
+	}
+	// A page repeats the words of its topic. Those of an asker's own story are rare too, but turn up once here and there.
+	burstiness := float64(inTexts.sum+1) / float64(inTexts.pages+1)
+	power := s.query.blend(0, burstinessPower) * saturate(float32(len(s.members)), burstinessPages)
+	return idf * float32(math.Pow(burstiness, float64(power)))
+}
+
+// findPostings sets a term's postings, and returns its frequencies.
+func (s *searcher) findPostings(t *queryTerm) (inTexts, inNames frequencies) {
 	for _, r := range s.readers {
 		variants := t.segments[r.number].variants
 		for i := range variants {
@@ -88,7 +97,8 @@ func (s *searcher) findPostings(t *queryTerm) (frequency int) {
 				lists[textField], lists[linkField] = postings{}, postings{}
 			}
 			v.texts, v.names = lists[textField], lists[nameField]
-			inTexts, inNames = inTexts+r.count(v.texts), inNames+r.count(v.names)
+			inTexts.add(r.measure(v.texts))
+			inNames.add(r.measure(v.names))
 			count := int32(v.weight * linkUnit)
 			for link, share := range lists[linkField].all() {
 				if to := r.targets[link]; s.has(to.page) && r.visible[r.Links[link].Page] {
@@ -98,5 +108,5 @@ func (s *searcher) findPostings(t *queryTerm) (frequency int) {
 			}
 		}
 	}
-	return max(inTexts, inNames)
+	return inTexts, inNames
 }

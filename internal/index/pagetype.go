@@ -15,6 +15,7 @@ const (
 	article pageType = iota
 	releaseNotes
 	listing // contents, indexes and copies for printing
+	sourceCode
 )
 
 const releaseWords = `change[ _-]?logs?|rel(?:ease)?[ _-]?notes?|what.?s[ _-]?new|new[ _-]features|release[ _-]history`
@@ -22,13 +23,20 @@ const releaseWords = `change[ _-]?logs?|rel(?:ease)?[ _-]?notes?|what.?s[ _-]?ne
 var (
 	releaseRoute = regexp.MustCompile(`(?i)/(?:` + releaseWords + `|(?:releases?|changes|news)(?:[/.]|$|[_-]v?\d))`)
 	releaseTitle = regexp.MustCompile(`(?i)^(?:` + releaseWords + `|release v?\d|更新日志|更新日誌|变更日志|发行说明|リリースノート|変更履歴|릴리스 노트)`)
-	// releaseQuery matches queries that may well be about releases.
-	releaseQuery = regexp.MustCompile(`(?i)` + releaseWords + `|\b(?:release[sd]?|changes|changed|deprecated|removed|added|new in)\b|\b[v1-9]\d*\.\d|更新|变更|変更|リリース|릴리스`)
+	// sourceRoute matches where Sphinx, Haddock, rustdoc, Doxygen and Javadoc put their listings.
+	sourceRoute = regexp.MustCompile(`/(?:_modules|src|src-html)/|[_-]source\.html$`)
+	// indexRoute matches where they put their indexes.
+	indexRoute = regexp.MustCompile(`/(?:genindex|doc-index|index-all|index-files|globals_\w+\.html)\b`)
+	// backMatter matches the headings of parts that name many things and explain none.
+	backMatter = regexp.MustCompile(`(?i)\backnowledge?ments?\b|^(?:credits|contributors|authors?|thanks|bibliography|colophon|copyright)$`)
 )
 
 func typeOf(summary *page.Summary, content page.Content) pageType {
 	switch {
-	case summary.Kind == page.Contents || summary.Kind == page.Print || summary.Kind == page.Search || isIndex(content):
+	case sourceRoute.MatchString(summary.Route) && isMostlyCode(content.Markdown):
+		return sourceCode
+	case summary.Kind == page.Contents || summary.Kind == page.Print || summary.Kind == page.Search,
+		indexRoute.MatchString(summary.Route) || isIndex(content):
 		return listing
 	case releaseRoute.MatchString(summary.Route) || releaseTitle.MatchString(withoutNumbering(summary.Title)):
 		return releaseNotes
@@ -39,12 +47,28 @@ func typeOf(summary *page.Summary, content page.Content) pageType {
 // prior is how much a match counts on a page of that type.
 func (q *query) prior(t pageType) float32 {
 	switch {
+	case t == sourceCode:
+		return sourceCodePrior
 	case t == listing:
 		return listingPrior
-	case t == releaseNotes && !q.aboutReleases:
+	case t == releaseNotes && q.intent == origin:
+		return originPrior
+	case t == releaseNotes && q.intent != changes:
 		return releaseNotesPrior
 	}
 	return 1
+}
+
+func isMostlyCode(markdown string) bool {
+	code, fenced := 0, false
+	for line := range strings.Lines(markdown) {
+		if strings.HasPrefix(line, "```") {
+			fenced = !fenced
+		} else if fenced {
+			code += len(line)
+		}
+	}
+	return code*4 >= len(markdown)*3
 }
 
 // isIndex recognises an index of terms, where the terms are not links themselves but lines are short and nearly all end in one.

@@ -1,8 +1,10 @@
 package index
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/page"
@@ -13,6 +15,8 @@ const (
 	maxPassage = 1500
 	// maxName is the length in bytes at which a heading or a term is cut.
 	maxName = 300
+	// longSection is the length in bytes past which a section's anchor is too far from its terms to serve as theirs.
+	longSection = 12_000
 )
 
 // A passage is what gets ranked: the start of a section, the definition of a term, or a further stretch of either.
@@ -20,6 +24,8 @@ type passage struct {
 	anchor, heading, term, text string
 	// named is set on the passage that a heading or term begins, and opens if the anchor is its own.
 	named, opens bool
+	// alias is set on a term that shares the definition of the next, as one of several signatures does.
+	alias bool
 	// last is the last passage of the page that falls under this one's name. It is not stored with the text.
 	last int
 }
@@ -50,7 +56,7 @@ func split(summary *page.Summary, content page.Content) []passage {
 	}
 
 	const pageDepth, termDepth = -1, 100
-	anchor := ""
+	anchor, uses := "", sync.OnceValue(func() map[string]int { return countNames(content) })
 	for i, section := range sections {
 		depth := section.Depth
 		if i == 0 {
@@ -62,18 +68,48 @@ func split(summary *page.Summary, content page.Content) []passage {
 		}
 		heading := clip(section.Heading.Text, maxName)
 		next, from := passage{anchor: anchor, heading: heading, opens: section.ID != ""}, 0
-		for _, term := range section.Terms {
+		for n, term := range section.Terms {
 			to := min(max(term.Start, from), len(section.Text))
 			add(next, depth, section.Text[from:to])
 			next, from, depth = passage{anchor: anchor, heading: heading, term: clip(term.Text, maxName)}, to, termDepth
 			if term.ID != "" {
 				next.anchor, next.opens = term.ID, true
+			} else if name := firstName(term.Text); len(section.Text) > longSection && uses()[name] == 1 {
+				next.anchor = name // get_page finds a term by its name
 			}
+			next.alias = n+1 < len(section.Terms) && section.Terms[n+1].Entry == term.Entry
 		}
 		add(next, depth, section.Text[from:])
 	}
 	closeTo(pageDepth)
 	return passages
+}
+
+// countNames counts the terms, headings and anchors of a page that go by each name.
+func countNames(content page.Content) map[string]int {
+	uses := map[string]int{}
+	for _, anchor := range content.Anchors {
+		uses[anchor.ID]++
+	}
+	for _, section := range content.Sections {
+		uses[section.ID]++
+		uses[section.Heading.Text]++
+		for _, term := range section.Terms {
+			for synonym := range strings.SplitSeq(term.Text, ", ") {
+				uses[firstName(synonym)]++
+			}
+		}
+	}
+	delete(uses, "")
+	return uses
+}
+
+// firstName returns the name that a term begins with, without its arguments or type.
+func firstName(term string) string {
+	if end := strings.IndexAny(term, " ,(=["); end >= 0 {
+		return term[:end]
+	}
+	return term
 }
 
 // cutPassage splits text at the end of a line, else of a sentence or word, so that the head fits a passage.
@@ -103,6 +139,9 @@ func clip(text string, size int) string {
 	}
 	return text[:size]
 }
+
+// header names the entry that the passage belongs to.
+func (p passage) header() string { return cmp.Or(p.term, p.heading) }
 
 // names lists what a passage is called, each as one might ask for it.
 func (p passage) names() []string {
@@ -154,6 +193,9 @@ func (p passage) appendTo(data []byte) []byte {
 	if p.opens {
 		flags |= 2
 	}
+	if p.alias {
+		flags |= 4
+	}
 	data = append(data, flags)
 	for _, name := range []string{p.anchor, p.heading, p.term} {
 		data = append(append(data, strings.ReplaceAll(name, "\x00", "")...), 0)
@@ -163,5 +205,8 @@ func (p passage) appendTo(data []byte) []byte {
 
 func decodePassage(data []byte) passage {
 	fields := strings.SplitN(string(data[1:]), "\x00", 4)
-	return passage{anchor: fields[0], heading: fields[1], term: fields[2], text: fields[3], named: data[0]&1 != 0, opens: data[0]&2 != 0}
+	return passage{
+		anchor: fields[0], heading: fields[1], term: fields[2], text: fields[3],
+		named: data[0]&1 != 0, opens: data[0]&2 != 0, alias: data[0]&4 != 0,
+	}
 }

@@ -31,6 +31,10 @@ type queryTerm struct {
 
 func (t *queryTerm) isBigram() bool { return t.unspaced && utf8.RuneCountInString(t.text) == 2 }
 
+func (t *queryTerm) isNumber() bool {
+	return strings.Trim(t.text, "0123456789.") == "" && t.text != "."
+}
+
 // A queryWord is a word as it was typed, or a run of unspaced text, and the terms that a page needs to have it.
 type queryWord struct {
 	text  string
@@ -43,15 +47,19 @@ type query struct {
 	terms  []*queryTerm
 	tokens int
 	// verbosity is 0 for a word or two, which probably name something, and rises to 1 for a sentence.
-	verbosity     float32
-	aboutReleases bool
-	value         float32 // of all terms together
+	verbosity float32
+	intent    intent
+	value     float32 // of all terms together
 }
+
+// blend returns a weight between its value for a terse query and that for a verbose one.
+func (q *query) blend(terse, verbose float32) float32 { return terse + (verbose-terse)*q.verbosity }
 
 const quotes = "\"`“”"
 
 func parseQuery(text string, languages []*language) *query {
-	q := &query{text: strings.Trim(strings.TrimSpace(text), quotes+"'"), aboutReleases: releaseQuery.MatchString(text)}
+	q := new(query)
+	q.intent, q.text = intentOf(strings.Trim(strings.TrimSpace(text), quotes+"'"))
 	// A few characters are wanted as they are, whatever they mean.
 	text, isSentence := q.text, utf8.RuneCountInString(q.text) > 4
 	if isSentence {
@@ -88,6 +96,9 @@ func parseQuery(text string, languages []*language) *query {
 		}
 	}
 	q.verbosity = min(1, max(0, words-terseWords)/(verboseWords-terseWords))
+	if q.intent == origin {
+		q.verbosity = 1 // the release is wanted, not the place that has the subject for its name
+	}
 	// Pieces come last, so that they are the first to go from a query that is too long.
 	for _, t := range pieces {
 		q.add(t)

@@ -34,8 +34,10 @@ type match struct {
 type result struct {
 	candidate
 	content passage
-	matches []match
-	named   float32 // how much of the query its name accounts for
+	// definition is the passage with the text of its entry: itself, unless it is an alias.
+	definition int32
+	matches    []match
+	named      float32 // how much of the query its name accounts for
 }
 
 func newReranker(s *searcher) *reranker {
@@ -49,7 +51,7 @@ func newReranker(s *searcher) *reranker {
 				continue
 			}
 			for _, v := range t.segments[reader.number].variants {
-				r.terms[reader.language][v.word] |= 1 << i
+				r.terms[reader.language][strings.TrimPrefix(v.word, partMark)] |= 1 << i
 			}
 		}
 	}
@@ -100,26 +102,36 @@ func (r *reranker) rank(pages []pageMatch) []result {
 			}
 		}
 		slices.SortFunc(results, byResult)
-		var anchors []string
+		var shown []result
 		discount := float32(1)
 		for _, found := range results {
-			if len(anchors) < maxRepeats && !slices.Contains(anchors, found.content.anchor) {
-				anchors = append(anchors, found.content.anchor)
+			if len(shown) < maxRepeats && !slices.ContainsFunc(shown, found.isSameEntry) {
 				found.score *= discount
-				discount *= repeatDiscount
-				all = append(all, found)
+				discount *= r.query.blend(terseRepeatDiscount, verboseRepeatDiscount)
+				shown = append(shown, found)
 			}
 		}
+		all = append(all, shown...)
 	}
 	slices.SortFunc(all, byResult)
 	return all
+}
+
+// isSameEntry reports whether two results of a page lead to one place, or are signatures of one function.
+func (a result) isSameEntry(b result) bool {
+	function, _, isSignature := strings.Cut(a.content.header(), "(")
+	return a.content.anchor == b.content.anchor || a.definition == b.definition ||
+		isSignature && strings.HasPrefix(b.content.header(), function+"(")
 }
 
 func (r *reranker) rescore(c candidate) result {
 	page := &r.pages[c.page]
 	language := languages[page.segment.Language]
 	p := page.segment.passage(c.passage)
-	found := result{candidate: c, content: p}
+	found := result{candidate: c, content: p, definition: c.passage}
+	for next := p; next.alias; next = page.segment.passage(found.definition) {
+		found.definition++
+	}
 	found.matches, _ = r.scan(language, p.text)
 
 	names := p.names()
@@ -145,7 +157,10 @@ func (r *reranker) rescore(c candidate) result {
 		exact = 2*exact + titleFitGain*fit
 	}
 	boost := 1 + exact + fitGain*fit + proximityGain*max(near, r.proximity(found.matches)) + r.phraseMatch(p.text)
-	found.score *= boost
+	found.score *= boost * r.query.suitability(found)
+	if found.named < 0.5 && backMatter.MatchString(withoutNumbering(p.heading)) {
+		found.score *= listingPrior
+	}
 	return found
 }
 

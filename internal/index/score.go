@@ -84,7 +84,7 @@ func insertBest[T any](best []T, item T, order func(a, b T) int) []T {
 func (a *accumulators) accumulate(r *segmentReader, t *queryTerm) {
 	for _, v := range t.segments[r.number].variants {
 		for passage, value := range v.texts.all() {
-			count := v.weight * float32(value) / wholeWord
+			count := v.weight * float32(value)
 			a.passages.at(passage).text += count
 			a.pages.at(r.Passages[passage].Page).text += count
 		}
@@ -119,7 +119,7 @@ func saturate(x, k float32) float32 { return x / (x + k) }
 // addScores turns the evidence for a term into scores, and clears it.
 func (s *searcher) addScores(a *accumulators, r *segmentReader, value float32) {
 	words := float32(max(1, s.words))
-	names := 1 - verboseNameLoss*s.query.verbosity
+	names := s.query.blend(1, verboseNameWeight)
 	perWord := passageB * float32(s.passages) / words
 	for _, i := range a.passages.used {
 		e := &a.passages.evidence[i]
@@ -146,11 +146,12 @@ func (s *searcher) addScores(a *accumulators, r *segmentReader, value float32) {
 func (s *searcher) matches(a *accumulators, r *segmentReader) iter.Seq[pageMatch] {
 	return func(yield func(pageMatch) bool) {
 		inlinks := s.inlinks()
+		inlinkGain, inlinkK := s.query.blend(terseInlinkGain, verboseInlinkGain), s.query.blend(terseInlinkK, verboseInlinkK)
 		for slot, stored := range r.Pages {
 			if !r.visible[slot] {
 				continue
 			}
-			page, fromPage := r.pages[slot], (1+verbosePageGain*s.query.verbosity)*a.pages.totals[slot].score
+			page, fromPage := r.pages[slot], s.query.blend(1, verbosePageWeight)*a.pages.totals[slot].score
 			prior := s.query.prior(stored.Type) * (1 + inlinkGain*saturate(float32(inlinks[page]), inlinkK))
 			var best pageMatch
 			for passage := stored.First; passage <= stored.Last; passage++ {

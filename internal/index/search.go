@@ -9,6 +9,8 @@ const (
 	// window is how many pages are reranked, and perPage how many passages of each.
 	window  = 20
 	perPage = 4
+	// spare is how many times as many pages are scored, to make up for duplicates.
+	spare = 5
 	// maxRepeats is how many results one page may have.
 	maxRepeats = 3
 )
@@ -45,9 +47,10 @@ func (g *generation) search(ctx context.Context, q Query) (results Results, err 
 		return results, err
 	}
 	reranker := newReranker(s)
-	ranked := reranker.rank(s.score(max(window, q.Limit)))
-	for _, r := range ranked[:min(len(ranked), q.Limit)] {
-		results.Hits = append(results.Hits, Hit{g.pages[r.page].Route, reranker.present(r)})
+	pages := g.withoutDuplicates(s.score(spare * max(window, q.Limit)))
+	ranked := reranker.rank(pages[:min(len(pages), max(window, q.Limit))])
+	for rank, r := range ranked[:min(len(ranked), q.Limit)] {
+		results.Hits = append(results.Hits, Hit{g.pages[r.page].Route, reranker.present(r, rank)})
 	}
 	if results.Missing = s.query.missing(); len(results.Missing) > 0 {
 		results.BetterEditions, err = g.betterEditions(ctx, q, len(results.Missing))

@@ -115,17 +115,17 @@ func TestFirstResult(t *testing.T) {
 
 func TestResult(t *testing.T) {
 	filler := strings.Repeat("Nothing to see here. ", 200)
-	ix := site{"/a b%": "# Tides\nAn overview.\n## Datum {datum}\nThe zero level.\n## Long {long}\n" + filler + "A lunar day is longer. " + filler}.index(t)
+	ix := site{"/a b": "# Tides\nAn overview.\n## Datum {datum}\nThe zero level.\n## Long {long}\n" + filler + "A lunar day is longer. " + filler}.index(t)
 	for query, want := range map[string]search.Result{
-		"tides": {Type: "title", Title: "Tides", Header: "Tides", Link: "/a b%25", Statement: "An overview."},
-		"datum": {Type: "header", Title: "Tides", Header: "Datum", Link: "/a b%25#datum", Statement: "The zero level."},
-		"zero":  {Type: "content", Title: "Tides", Header: "Datum", Link: "/a b%25#datum", Statement: "The zero level."},
+		"tides": {Type: "title", Title: "Tides", Header: "Tides", Link: "/a b", Statement: "An overview."},
+		"datum": {Type: "header", Title: "Tides", Header: "Datum", Link: "/a b#datum", Statement: "The zero level."},
+		"zero":  {Type: "content", Title: "Tides", Header: "Datum", Link: "/a b#datum", Statement: "The zero level."},
 	} {
-		if got := find(t, ix, query)[0]; got != (Hit{"/a b%", want}) {
+		if got := find(t, ix, query)[0]; got != (Hit{"/a b", want}) {
 			t.Errorf("%q gave %+v, want %+v", query, got, want)
 		}
 	}
-	if got := find(t, ix, "lunar")[0].Statement; !strings.HasPrefix(got, "…A lunar day") || len(got) > snippetSize+6 {
+	if got := find(t, ix, "lunar")[0].Statement; !strings.HasPrefix(got, "…A lunar day") || len(got) > snippetSizes[0]+6 {
 		t.Errorf("the snippet is %q", got)
 	}
 }

@@ -30,6 +30,7 @@ type metadata struct {
 type storedPage struct {
 	Revision    uint64
 	Type        pageType
+	Sketch      sketch
 	Size, Words int
 	First, Last int32 // its passages
 }

@@ -28,7 +28,11 @@ func parse(route, source string) (Document, page.Content) {
 			doc.Title = sections[0].Heading.Text
 		case ":":
 			s := &sections[len(sections)-1]
-			s.Terms = append(s.Terms, page.Term{ID: id, Text: name, Start: len(s.Text)})
+			term := page.Term{ID: id, Text: name, Start: len(s.Text), Entry: page.Span{Start: int32(len(s.Text))}}
+			if n := len(s.Terms); n > 0 && strings.HasSuffix(s.Text, s.Terms[n-1].Text+"\n") {
+				term.Entry = s.Terms[n-1].Entry
+			}
+			s.Terms = append(s.Terms, term)
 			s.Text += name + "\n"
 		case ">":
 			s := &sections[len(sections)-1]
@@ -46,7 +50,7 @@ func parse(route, source string) (Document, page.Content) {
 			sections[len(sections)-1].Text += line
 		}
 	}
-	return doc, page.Content{Sections: sections}
+	return doc, page.Content{Markdown: source, Sections: sections}
 }
 
 func (s site) documents() []Document {

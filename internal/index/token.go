@@ -159,6 +159,9 @@ func asciiClass(b byte) class {
 	return space
 }
 
+// partMark sets the parts of words apart in the dictionary, so that "tell" in a sentence need not match lo_tell.
+const partMark = "\x01"
+
 // eachTerm visits the terms under which a token is found: first the whole, then its words, each followed by its parts.
 // Msg_StopParse.run has the words msg_stopparse and run, and the parts msg, stop and parse.
 func eachTerm(token string, visit func(term string, part bool)) {

@@ -19,8 +19,8 @@ const (
 
 // BM25's k1 and b: the count at which a term has earned half of what it can, and how much length counts against it.
 const (
-	passageK1, passageB = 1.6, 0.4
-	pageK1, pageB       = 2.0, 0.4
+	passageK1, passageB = 2.0, 0.4
+	pageK1, pageB       = 3, 0.5
 )
 
 // What a term earns a passage beyond BM25, which is at most 1.
@@ -33,26 +33,38 @@ const (
 	titleReward     = 0.25 // for being in its page's title
 )
 
-// A verbose query leans less on names and more on the page as a whole. Verbosity rises from 0 at terseWords to 1 at verboseWords.
+// A terse query names something. A verbose one describes it, so it leans less on names, and more
+// on the page as a whole. Verbosity rises from 0 at terseWords to 1 at verboseWords.
 const (
 	terseWords, verboseWords = 2, 5
-	verboseNameLoss          = 0.8
-	verbosePageGain          = 0.4
+	verboseNameWeight        = 0.3
+	verbosePageWeight        = 1.4
+	verboseNumberWeight      = 0.3
+	burstinessPages          = 50 // on a site of so few pages, burstiness counts half
+	burstinessPower          = 0.3
+
+	terseInPartWeight, verboseInPartWeight     = 0.5, 0.15 // a match with only a part of a page's word
+	terseInlinkGain, verboseInlinkGain         = 0.2, 0.3  // the most that links from articles add
+	terseInlinkK, verboseInlinkK               = 10, 20
+	terseRepeatDiscount, verboseRepeatDiscount = 0.85, 0.7 // for each better result from the same page
 )
 
 // Factors on a passage's whole score.
 const (
 	coverageShare     = 0.5 // the part that depends on how much of the query it has
 	releaseNotesPrior = 0.6
-	listingPrior      = 0.35
-	inlinkGain        = 0.2 // the most that links from articles add
-	inlinkK           = 10
-	repeatDiscount    = 0.85 // for each better result from the same page
+	originPrior       = 1.4  // release notes, when asked which version added something
+	listingPrior      = 0.35 // also acknowledgements
+	sourceCodePrior   = 0.15
+	referencePrior    = 0.35 // an entry of an API, when asked for an explanation
+	definitionGain    = 0.5  // and a sentence that defines a word of the query
+	introductionGain  = 0.4  // or a heading such as "Overview"
+	announcementGain  = 1    // it calls a word of the query new
 	rerankThreshold   = 0.6  // below this part of its page's best, a passage is not reranked
 	exactGain         = 0.4  // its name is the query; doubled for a title, halved for the end of a name
 	exactCaseGain     = 0.1
 	fitGain           = 0.1  // its name has the query's words and no others
 	titleFitGain      = 0.15 // and that name is the title
 	proximityGain     = 0.2  // the query's words stand together
-	phraseGain        = 0.12 // it has the query verbatim: this for two words, up to nine times this for four
+	phraseGain        = 0.15 // it has the query verbatim: this for two words, up to nine times this for four
 )
