@@ -145,6 +145,9 @@ func (b *anchorBuilder) entryOf(i int, c *Content, blocks []markdown.Block) Span
 		return blocks[min(sort.Search(len(blocks), func(i int) bool { return blocks[i].End > offset }), len(blocks)-1)]
 	}
 	first := blockAt(t.start)
+	if first.Kind == markdown.Rule {
+		first = blockAt(first.End)
+	}
 	end := max(first.End, t.end, b.items[t.start])
 	// An element that holds a heading but not its section may begin or end with the heading.
 	end = max(end, b.sectionEnds[first.Start], b.sectionEnds[blockAt(end-1).Start])

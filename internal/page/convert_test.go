@@ -66,6 +66,8 @@ func TestTitle(t *testing.T) {
 		{`<title>Index (Harbour API)</title><h2>Q</h2><h2>Z</h2>`, "# Index\n\n## Q\n\n## Z\n"},
 		{`<title>Setup (old)</title><p>Text.</p>`, "# Setup (old)\n\nText.\n"},
 		{`<meta name="generator" content="Doxygen 1.9"><title>Harbour: Globals</title>`, "# Globals\n"},
+		{`<title>Harbour (ref) - Chapter 4: Setup</title><h3>4 Setup</h3><h4>4.1 More</h4>`, "# 4 Setup\n\n## 4.1 More\n"},
+		{`<div id="nav"><h1>Harbour</h1><a href="/b">Other pages</a></div><div id="content"><h1>Setup</h1></div>`, "# Setup\n"},
 		{`<p>Text.</p>`, "# setup.1\n\nText.\n"},
 	} {
 		if got := convert(t, "/setup.1.html", c.body).Markdown; got != c.want {

@@ -99,12 +99,22 @@ func defines(term, name string) bool {
 
 // sectionEnd returns the offset at which a section ends, with its subsections.
 func (c *Content) sectionEnd(i int) int {
+	const mostOverloads = 12
+	for last := min(i+mostOverloads, len(c.Sections)-1); i < last && isOverload(&c.Sections[i], &c.Sections[i+1]); {
+		i++
+	}
 	for _, next := range c.Sections[i+1:] {
 		if next.Depth <= c.Sections[i].Depth {
 			return next.Start
 		}
 	}
 	return len(c.Markdown)
+}
+
+// isOverload reports whether s is only a heading, for another form of the function that the next section describes.
+func isOverload(s, next *Section) bool {
+	name, _, isCall := strings.Cut(s.Heading.Text, "(")
+	return isCall && s.Text == "" && s.Depth == next.Depth && strings.HasPrefix(next.Heading.Text, name+"(")
 }
 
 // sectionAt returns the index of the section that holds a byte of Markdown.
@@ -121,10 +131,11 @@ func (c *Content) entryAt(id string, at Span) Entry {
 	holder, depth := c.Sections[first], 7
 	if holder.Start == int(at.Start) {
 		entry.Text, entry.Depth, depth = holder.Heading.Text, holder.Depth, holder.Depth
-	} else if i := slices.IndexFunc(holder.Terms, func(t Term) bool { return t.Entry == at && t.ID == id }); i >= 0 {
-		entry.Text = holder.Terms[i].Text
-	} else if i := slices.IndexFunc(holder.Terms, func(t Term) bool { return t.Entry == at }); i >= 0 {
-		entry.Text = holder.Terms[i].Text
+	}
+	for _, term := range holder.Terms {
+		if term.Entry == at && (entry.Text == "" || id != "" && term.ID == id) {
+			entry.Text = term.Text
+		}
 	}
 	for _, s := range slices.Backward(c.Sections[:first+1]) {
 		if s.Depth < depth {

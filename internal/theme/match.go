@@ -44,7 +44,8 @@ func init() {
 			matchers[selector], all = cascadia.MustCompile(selector), append(all, selector)
 		}
 		if all != nil {
-			anyRole[theme] = cascadia.MustCompile(strings.Join(all, ", "))
+			matches := cascadia.MustCompile(strings.Join(all, ", "))
+			anyRole[theme] = cascadia.Selector(func(n *html.Node) bool { return n.Type == html.ElementNode && matches(n) })
 		}
 	}
 }
@@ -80,6 +81,9 @@ func recognise(doc *html.Node) (themes []*Theme) {
 					add(&All[i])
 				}
 			}
+		}
+		if n.DataAtom == atom.Span { // Most elements are, in highlighted code.
+			continue
 		}
 		for _, a := range n.Attr {
 			switch a.Key {

@@ -10,7 +10,7 @@ type Theme struct {
 	Name string
 
 	// A page is of this theme if its generator meta tag contains Generator, in any case, or if it has one of Markers:
-	// classes (".name") and ids ("#name") that no other theme writes.
+	// classes (".name") and ids ("#name") that no other theme writes, on any element but a span.
 	Generator, Markers string
 
 	// Selectors gives a CSS selector for each role. One that names a tag is the quickest to match.

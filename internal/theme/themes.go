@@ -31,7 +31,9 @@ var All = []Theme{
 	{Name: "fumadocs", Markers: "#nd-page", Selectors: map[Role]string{
 		Clutter: "#nd-page > div.text-fd-muted-foreground, #nd-page > div.gap-4.grid",
 	}},
-	{Name: "gi-docgen", Markers: ".devhelp-hidden", StockDescription: regexp.MustCompile(`^Reference for \S+$`)},
+	{Name: "gi-docgen", Markers: ".devhelp-hidden", StockDescription: regexp.MustCompile(`^Reference for \S+$`), Selectors: map[Role]string{
+		Clutter: "a.srclink",
+	}},
 	{Name: "gitbook", Generator: "GitBook", Markers: "#book-search-results .gitbook-link", SharesDescription: true, Selectors: map[Role]string{
 		Clutter: "#book-search-results > div.search-results, div.book-header, a.gitbook-link",
 	}},
@@ -55,6 +57,10 @@ var All = []Theme{
 	{Name: "jupyter", Markers: ".jp-Cell .nbinput .input_prompt", Selectors: map[Role]string{
 		Clutter: "div.jp-InputPrompt, div.jp-OutputPrompt, div.prompt",
 	}},
+	{Name: "ldoc", Markers: "#product_logo", Selectors: map[Role]string{
+		Clutter: "#navigation > h1, div#about",
+		Sidebar: "div#navigation",
+	}},
 	{Name: "material", Markers: ".md-content .md-main", Selectors: map[Role]string{
 		// Each group's label is repeated as its title.
 		Clutter: "a.md-content__button, .md-source-file, label.md-nav__title, a.md-source",
@@ -73,7 +79,7 @@ var All = []Theme{
 	{Name: "mkdocs", Generator: "MkDocs", SharesDescription: true},
 	{Name: "pdoc", Generator: "pdoc", Markers: ".pdoc", Selectors: map[Role]string{
 		// Each symbol's source is folded away beside it.
-		Clutter:   "label.view-source-button, .view-source-toggle-state ~ div.pdoc-code, details.source",
+		Clutter:   "label.view-source-button, label.view-source-button + div.pdoc-code, a.headerlink + div.pdoc-code, details.source",
 		Member:    "section > div.attr",
 		Submember: "div.classattr > div.attr",
 	}},
@@ -83,7 +89,7 @@ var All = []Theme{
 	{Name: "quarto", Generator: "Quarto", Markers: ".code-with-filename", Selectors: map[Role]string{
 		Clutter: "div.code-with-filename-file",
 	}},
-	{Name: "rdoc", Markers: ".method-click-advice .method-detail", Selectors: map[Role]string{
+	{Name: "rdoc", Markers: ".method-detail", Selectors: map[Role]string{
 		Clutter: "span.method-click-advice, div.method-source-code",
 	}},
 	{Name: "rspress", Generator: "Rspress", SharesDescription: true},
@@ -94,7 +100,7 @@ var All = []Theme{
 			Clutter: "a.test-arrow, summary.hideme, a.srclink, a.src, #toggle-all-docs, .notable-traits, div.sidebar-elems",
 		},
 	},
-	{Name: "sphinx", Markers: "#documentation_options .sphinxsidebar .documentwrapper .docutils .viewcode-link", Selectors: map[Role]string{
+	{Name: "sphinx", Markers: "#documentation_options .sphinxsidebar .documentwrapper .docutils .sig-object", Selectors: map[Role]string{
 		Clutter:   "span.viewcode-link, div.related, div.relations, p.topless",
 		Qualifier: "dt > span.classifier",
 		Sidebar:   "div.sphinxsidebar",
@@ -107,4 +113,7 @@ var All = []Theme{
 		Submenu: "div.VPMenu",
 	}},
 	{Name: "vuepress", Generator: "VuePress", SharesDescription: true},
+	{Name: "yard", Markers: ".full_list_link .method_details", Selectors: map[Role]string{
+		Clutter: "table.source_code, a.summary_toggle, a.inheritanceTree",
+	}},
 }

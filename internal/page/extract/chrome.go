@@ -41,7 +41,8 @@ func (t *tidier) isUnseen(n *html.Node, f features) bool {
 // repeatsCode reports whether n is the plain copy of the last fence that a copy button reads.
 func (t *tidier) repeatsCode(n *html.Node) bool {
 	only := n.FirstChild
-	return t.lastFence != nil && only != nil && only == n.LastChild && only.Type == html.TextNode && dom.Line(only.Data) == dom.Line(t.lastFence.Data)
+	return t.lastFence != nil && only != nil && only == n.LastChild && only.Type == html.TextNode &&
+		2*len(only.Data) > len(t.lastFence.Data) && dom.Line(only.Data) == dom.Line(t.lastFence.Data)
 }
 
 // isAlone reports whether n has no text beside it in its parent.
@@ -68,7 +69,9 @@ func (t *tidier) isChrome(n *html.Node, f features, w Weight) bool {
 		listsPages := isContents && t.inContent && w.local*2 < w.Linked
 		return !listsPages && (w.mostlyLinks() || w.Titles == 0 && w.Prose < 10*phrase)
 	case w.Titles > 0:
-		return false
+		// Beside the content, it is the site's name.
+		next := following(n.NextSibling, 1)
+		return hints&(menuHint|sidebarHint) != 0 && w.mostlyLinks() && !t.inContent && len(next) > 0 && t.isNamedContent(next[0])
 	case hints&chromeHint != 0 && (n.DataAtom != atom.Table || w.Links > 0 && w.Prose == 0):
 		return w.Prose < 5*phrase && (w.Headings == 0 || w.Links > 0 || !t.inContent)
 	case w.pagers > 0 && w.Headings == 0 && w.Text < 10*phrase && w.Prose < 3*phrase:

@@ -32,7 +32,7 @@ func (t *tidier) keepButton(n *html.Node, f features) bool {
 		return true
 	case dom.Has(n, "aria-haspopup"):
 		return false
-	case parent == atom.Td && dom.FirstShown(n.Parent) == dom.FirstShown(n):
+	case parent == atom.Td && comesFirst(n):
 		return true
 	case t.folds[n], isQuestion(n), t.inContent && f.hints&panelHint != 0, t.inContent && dom.Has(n, "aria-expanded") && len(label) > phrase/2:
 		spaceChildren(n, f)
@@ -42,6 +42,16 @@ func (t *tidier) keepButton(n *html.Node, f features) bool {
 	return t.inContent && dom.Find(n, func(c *html.Node) bool {
 		return dom.IsCode(c) || c.DataAtom == atom.P || dom.Rank(c) > 0 || c.Type == html.TextNode && len(c.Data) > 1 && c.Data[0] == '/'
 	}) != nil
+}
+
+// comesFirst reports whether nothing shows before n in its parent, as far as a few steps can tell.
+func comesFirst(n *html.Node) bool {
+	for range 4 {
+		if n = n.PrevSibling; n == nil || dom.FirstShown(n) != nil {
+			break
+		}
+	}
+	return n == nil
 }
 
 // keepEmbed reduces a player or a frame to an iframe with a source, which is written as a link.

@@ -43,12 +43,12 @@ type Controls struct{ Password, Search bool }
 // Extract returns the content of doc, which it changes.
 func Extract(doc *html.Node, options Options) Content {
 	t := &tidier{Options: options, classes: map[string]*class{}, styled: map[string]hint{}, drawings: map[string]int{}}
-	t.readAssets(doc)
 	if options.Ignore != nil {
 		goquery.NewDocumentFromNode(doc).FindMatcher(options.Ignore).Remove()
 	}
+	t.scan(doc)
 	root, how := t.findRoot(doc)
-	t.inContent, t.folds = how.certain, t.findFolds(root)
+	t.inContent = how.certain
 	weight := t.children(root)
 	t.linkFootnotes()
 
@@ -58,12 +58,13 @@ func Extract(doc *html.Node, options Options) Content {
 		if inner := t.narrow(root, title); inner != root {
 			content.Root, content.Reason = inner, "it holds the title and the text of "+describe(root)+": "+how.reason
 		}
+		isChrome := isBanner
 		if how.certain {
-			trimBefore(content.Root, title, isBreadcrumbs)
-		} else {
-			trimBefore(content.Root, title, isBanner)
+			isChrome = isBreadcrumbs
 		}
-		content.Weight = weigh(content.Root)
+		if trimBefore(content.Root, title, isChrome) || content.Root != root {
+			content.Weight = weigh(content.Root)
+		}
 	} else if start := dom.Find(root, isSubstance); !how.certain && start != nil && !weight.mostlyLinks() {
 		trimBefore(root, start, isMenu)
 		content.Weight = weigh(root)
@@ -72,18 +73,20 @@ func Extract(doc *html.Node, options Options) Content {
 	return content
 }
 
-// readAssets notes what the page's style sheets and scripts say of how it is shown.
-func (t *tidier) readAssets(doc *html.Node) {
+// scan notes what must be known before the first element is tidied, wherever in doc it stands.
+func (t *tidier) scan(doc *html.Node) {
+	folds := foldFinder{controls: map[string]*html.Node{}}
 	for n := doc; n != nil; n = dom.Next(n, doc) {
 		switch {
 		case n.DataAtom == atom.Style && n.FirstChild != nil:
 			t.readStyleSheet(n.FirstChild.Data)
 		case n.DataAtom == atom.Script:
-			name := strings.ToLower(dom.Attr(n, "src") + dom.Attr(n, "id") + dom.Attr(n, "type"))
-			t.typesetsTeX = t.typesetsTeX || strings.Contains(name, "mathjax") || strings.Contains(name, "katex") ||
-				n.FirstChild != nil && strings.Contains(n.FirstChild.Data[:min(len(n.FirstChild.Data), 200)], "MathJax")
+			t.typesetsTeX = t.typesetsTeX || loadsTypesetter(n)
+		default:
+			folds.note(n)
 		}
 	}
+	t.folds = t.findFolds(folds)
 }
 
 // describe writes an element as a selector.

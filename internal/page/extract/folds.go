@@ -10,30 +10,32 @@ import (
 	"github.com/caddywebmcp/caddy-webmcp/internal/page/dom"
 )
 
-// findFolds returns the hidden elements under root that a reader can open, as in an accordion, and the buttons that do so.
-func (t *tidier) findFolds(root *html.Node) map[*html.Node]bool {
-	var hidden []*html.Node
+// A foldFinder collects the two ends of a page's accordions.
+type foldFinder struct {
+	// hidden holds the elements that may be hidden.
+	hidden []*html.Node
 	// controls holds each element that names another as what it opens, by the other's id.
-	controls := map[string]*html.Node{}
-	for n := root; n != nil; n = dom.Next(n, root) {
-		for _, a := range n.Attr {
-			switch a.Key {
-			case "hidden", "aria-hidden", "style":
-				if a.Key != "style" || strings.Contains(a.Val, "none") {
-					hidden = append(hidden, n)
-				}
-			case "aria-controls", "data-target", "data-bs-target", "href":
-				if a.Key != "href" || strings.HasPrefix(a.Val, "#") && isToggle(n) {
-					for id := range strings.FieldsSeq(a.Val) {
-						controls[strings.TrimPrefix(id, "#")] = n
-					}
-				}
+	controls map[string]*html.Node
+}
+
+func (f *foldFinder) note(n *html.Node) {
+	for _, a := range n.Attr {
+		switch {
+		case a.Key == "hidden", a.Key == "aria-hidden", a.Key == "style" && strings.Contains(a.Val, "none"):
+			f.hidden = append(f.hidden, n)
+		case a.Key == "aria-controls", a.Key == "data-target", a.Key == "data-bs-target", a.Key == "href" && strings.HasPrefix(a.Val, "#") && isToggle(n):
+			for id := range strings.FieldsSeq(a.Val) {
+				f.controls[strings.TrimPrefix(id, "#")] = n
 			}
 		}
 	}
+}
+
+// findFolds returns the hidden elements that a reader can open, and the elements that open them.
+func (t *tidier) findFolds(found foldFinder) map[*html.Node]bool {
 	folds := map[*html.Node]bool{}
-	for _, n := range slices.Compact(hidden) {
-		opener := controls[dom.ID(n)]
+	for _, n := range slices.Compact(found.hidden) {
+		opener := found.controls[dom.ID(n)]
 		if opener == nil && dom.IsBlock(n) {
 			opener = t.openerOf(n)
 		}

@@ -74,7 +74,7 @@ var vocabulary = index(map[hint]string{
 	mathHint:      "math katex arithmatex",
 	footnoteHint:  "footnote footnotes endnotes",
 	signatureHint: "sig signature",
-	apartHint:     "description subtitle badge",
+	apartHint:     "description subtitle badge sep divider spacer",
 	sectionHint:   "section sect chapter",
 	addedHint:     "ins add added inserted",
 	removedHint:   "del remove removed deleted",

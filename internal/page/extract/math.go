@@ -62,6 +62,15 @@ func wrappedFormula(n *html.Node) (tex string, display bool) {
 // delimiters holds those of display maths, then those of maths within a line.
 var delimiters = [...][2]string{{`\[`, `\]`}, {"$$", "$$"}, {`\(`, `\)`}, {"$", "$"}}
 
+// loadsTypesetter reports whether a script is or configures MathJax or KaTeX.
+func loadsTypesetter(script *html.Node) bool {
+	name := strings.ToLower(dom.Attr(script, "src") + dom.Attr(script, "id") + dom.Attr(script, "type"))
+	if code := script.FirstChild; code != nil {
+		name += strings.ToLower(code.Data[:min(len(code.Data), 200)])
+	}
+	return strings.Contains(name, "mathjax") || strings.Contains(name, "katex")
+}
+
 // isBrokenFormula reports whether a paragraph is one displayed formula with <br> between its lines.
 func isBrokenFormula(p *html.Node) bool {
 	if first := p.FirstChild; first == nil || first.NextSibling == nil || first.NextSibling.DataAtom != atom.Br {

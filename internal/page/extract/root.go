@@ -127,8 +127,8 @@ func isSubstance(n *html.Node) bool {
 	return dom.Rank(n) > 0 || n.DataAtom == dom.Fence || n.Type == html.TextNode && len(dom.Trim(n.Data)) >= phrase
 }
 
-// trimBefore removes the chrome that precedes the start of the content.
-func trimBefore(root, start *html.Node, isChrome func(Weight) bool) {
+// trimBefore removes the chrome that precedes the start of the content, and reports whether there was any.
+func trimBefore(root, start *html.Node, isChrome func(Weight) bool) (trimmed bool) {
 	for n := start; n != root; n = n.Parent {
 		var lead Weight
 		for s := n.PrevSibling; s != nil; s = s.PrevSibling {
@@ -140,10 +140,12 @@ func trimBefore(root, start *html.Node, isChrome func(Weight) bool) {
 			previous := s.PrevSibling
 			if dom.FirstShown(s) != nil && (all || dom.IsBlock(s) && (isChrome(weigh(s)) || leadsTo(s, start))) {
 				remove(s)
+				trimmed = true
 			}
 			s = previous
 		}
 	}
+	return trimmed
 }
 
 // leadsTo reports whether n is breadcrumbs by its words: one link, and then the title.

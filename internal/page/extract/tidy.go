@@ -241,6 +241,8 @@ func (t *tidier) leave(n *html.Node, f features, w *Weight) {
 		rewriteSignature(n)
 	case isCallout(n, f, *w):
 		t.rewriteCallout(n, f)
+	case dom.Rank(n) > 0 && f.id == "" && above(n, 2, dom.Is(atom.Dd)) != nil && strings.HasSuffix(dom.Text(n), ":"): // "Returns:"
+		makeLabel(n)
 	case n.DataAtom == atom.Summary, n.DataAtom == atom.Legend, n.DataAtom == atom.Caption,
 		f.hints&titleHint != 0 && (n.DataAtom == atom.P || n.DataAtom == atom.Div):
 		if w.Headings+w.Fences == 0 && w.Text < 4*phrase {

@@ -78,6 +78,12 @@ func (n names) isSite(heading *html.Node) bool {
 	return k != "" && k != n.pageKey && strings.Contains(n.siteKey, k) && len(k)*2 >= len(n.siteKey)
 }
 
+// isNumberedSuffix reports whether a heading such as "4 Tides" ends <title>, which then names the site first.
+func (n names) isNumberedSuffix(heading *html.Node) bool {
+	k := key(dom.Text(heading))
+	return k != "" && unicode.IsDigit(rune(k[0])) && strings.HasSuffix(n.siteKey, k)
+}
+
 // isVague reports whether <title> says nothing of this page in particular.
 func (n names) isVague() bool { return n.pageKey == "" || n.pageKey == n.siteKey }
 
@@ -119,6 +125,8 @@ func (t *tidier) findTitle(doc, root *html.Node, weight Weight) (title *html.Nod
 		return outer, false
 	case first(labels, func(n *html.Node) bool { return isExact(n) || t.classOf(n).hints&titleHint != 0 && name.isPage(n) }):
 		title.DataAtom = atom.H1
+		return title, true
+	case len(headings) > 0 && first(headings[:1], name.isNumberedSuffix):
 		return title, true
 	case name.isVague() && first(headings, func(h *html.Node) bool { return !isLogo(h) }):
 		return title, true

@@ -56,6 +56,7 @@ const (
 	Other Kind = iota
 	Label      // a paragraph that is mostly code, bold or links, or that ends in a colon
 	CodeBlock
+	Rule
 )
 
 // Blocks returns where the blocks written so far lie.
@@ -154,7 +155,7 @@ func (w *Writer) Rule() {
 	w.EndParagraph()
 	if w.cell == nil && w.opened == len(w.containers) {
 		w.tight = false
-		w.block([]byte("---"), Other)
+		w.block([]byte("---"), Rule)
 	}
 }
 

@@ -18,7 +18,15 @@ import (
 const maxDepth = 512
 
 // Apply changes doc. It reports false if the result nests too deep.
-func Apply(doc *html.Node) bool { return apply(doc, takeSegments(doc), 0) }
+func Apply(doc *html.Node) bool {
+	// Most pages have nothing to change, and this is the quicker walk.
+	return dom.Find(doc, mayChange) == nil || apply(doc, takeSegments(doc), 0)
+}
+
+func mayChange(n *html.Node) bool {
+	return n.DataAtom == atom.Template || (n.DataAtom == atom.A || n.DataAtom == atom.Span) && dom.Has(n, "data-cfemail") ||
+		n.DataAtom == atom.A && strings.Contains(dom.Attr(n, "href"), maskedLink)
+}
 
 func apply(parent *html.Node, segments map[string]*html.Node, depth int) bool {
 	if depth > maxDepth {
@@ -119,6 +127,8 @@ func attachShadowRoot(host *html.Node) {
 	replaceChildren(host, takeChildren(root)...)
 }
 
+const maskedLink = "/cdn-cgi/l/email-protection#"
+
 // decodeEmail restores what Cloudflare took for an email address, such as "name@1.2.3" in a command.
 func decodeEmail(n *html.Node) {
 	for i, a := range n.Attr {
@@ -129,7 +139,7 @@ func decodeEmail(n *html.Node) {
 				return
 			}
 		} else if a.Key == "href" {
-			if _, masked, ok := strings.Cut(a.Val, "/cdn-cgi/l/email-protection#"); ok {
+			if _, masked, ok := strings.Cut(a.Val, maskedLink); ok {
 				n.Attr[i].Val = "mailto:" + unmask(masked)
 			}
 		}
