@@ -53,7 +53,7 @@ const (
 const (
 	coverageShare     = 0.5 // the part that depends on how much of the query it has
 	releaseNotesPrior = 0.6
-	originPrior       = 1.4  // release notes, when asked which version added something
+	originPrior       = 2.2  // release notes, when asked which version added something
 	listingPrior      = 0.35 // also acknowledgements
 	sourceCodePrior   = 0.15
 	referencePrior    = 0.35 // an entry of an API, when asked for an explanation
