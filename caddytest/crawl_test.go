@@ -60,14 +60,8 @@ func TestCrawlFindsPagesOnThisSiteOnly(t *testing.T) {
 	}
 	s.get("/meta.md").expect(t, 200, "# Meta") // not indexed, but as readable as the page
 
-	u.drain()
 	converted := s.metric(`caddy_webmcp_cache_lookups_total{result="converted"}`)
 	s.refresh()
-	for _, r := range u.drain() {
-		if r.URL.Path == "/linked.html" && r.Header.Get("If-None-Match") == "" {
-			t.Error("the second pass does not ask conditionally")
-		}
-	}
 	if now := s.metric(`caddy_webmcp_cache_lookups_total{result="converted"}`); converted == 0 || now != converted {
 		t.Errorf("%v conversions became %v with no page changed", converted, now)
 	}

@@ -147,7 +147,7 @@ func TestBrokenPagesAreNotRetriedAndKeepTheirPlace(t *testing.T) {
 		case "/reference.html":
 			failedAt.Store(time.Now().UnixNano())
 			w.Header().Set("Retry-After", "1")
-			w.WriteHeader(http.StatusServiceUnavailable)
+			w.WriteHeader(http.StatusInternalServerError)
 		case "/behind.html":
 			nextAt.Store(time.Now().UnixNano())
 		}
@@ -158,10 +158,10 @@ func TestBrokenPagesAreNotRetriedAndKeepTheirPlace(t *testing.T) {
 	if n, pause := countRequests(u.drain(), "/reference.html"), time.Duration(nextAt.Load()-failedAt.Load()); n != 1 || pause < time.Second {
 		t.Errorf("the broken page was asked for %d times, and the crawler went on after %v", n, pause)
 	}
-	if status := s.status()[0]; status.Pages != 6 || !strings.Contains(reasonFor(status, "/reference.html"), "503") {
+	if status := s.status()[0]; status.Pages != 6 || !strings.Contains(reasonFor(status, "/reference.html"), "500") {
 		t.Errorf("got %+v", status)
 	}
-	s.get("/reference.md").expect(t, 503).expectHeader(t, "Retry-After", "1")
+	s.get("/reference.md").expect(t, 500).expectHeader(t, "Retry-After", "1")
 }
 
 func TestUpstreamThatStartsLateOrHangs(t *testing.T) {

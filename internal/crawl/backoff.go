@@ -1,55 +1,106 @@
 package crawl
 
 import (
-	"context"
+	"fmt"
+	"maps"
 	"sync"
 	"time"
 )
 
+// A URL that failed is left alone for four times as long with each failure in a row.
 const (
-	firstPause = 100 * time.Millisecond
-	// MaxPause is the longest that a Retry-After header holds a pass up.
-	MaxPause = 5 * time.Minute
-	// outageStreak is how many failures in a row make the crawler check whether the upstream is down.
-	outageStreak = 5
+	firstBackoff = 15 * time.Minute
+	// outageBackoff is where that starts for a URL whose failure took the whole upstream down.
+	outageBackoff = 4 * time.Hour
+	maxBackoff    = 7 * 24 * time.Hour
+	// maxFailures is how many failed URLs are remembered.
+	maxFailures = 10_000
 )
 
-// backoff holds every visit back after a failure, for twice as long with each failure in a row.
+// failure is what is remembered of a URL that failed.
+type failure struct {
+	Reason string
+	Count  int
+	Until  time.Time
+	// CausedOutage says that the upstream stopped answering because of this request.
+	CausedOutage bool
+}
+
+func (f failure) Error() string {
+	reason := f.Reason
+	if f.CausedOutage {
+		reason += ", and then stopped answering at all"
+	}
+	return fmt.Sprintf("%s; the crawler leaves it alone until %s", reason, f.Until.UTC().Format("2006-01-02 15:04 UTC"))
+}
+
+// backoff keeps the crawler from asking again for URLs that failed.
 type backoff struct {
-	mu     sync.Mutex
-	streak int
-	until  time.Time
+	mu       sync.Mutex
+	failures map[string]failure // by route
 }
 
-// record reports whether the failures so far suggest an outage.
-func (b *backoff) record(result Result) (suspect bool) {
+// check returns the failure that the route is still left alone for, if there is one.
+func (b *backoff) check(path string) error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if !result.Failed {
-		b.streak = 0
-		return false
+	if f, ok := b.failures[path]; ok && time.Now().Before(f.Until) {
+		return f
 	}
-	pause := min(max(firstPause<<min(b.streak, outageStreak), result.RetryAfter), MaxPause)
-	if until := time.Now().Add(pause); until.After(b.until) {
-		b.until = until
-	}
-	b.streak++
-	return b.streak%outageStreak == 0
+	return nil
 }
 
-func (b *backoff) deadline() time.Time {
+// fail records a failure of the route itself.
+func (b *backoff) fail(path string, reason error, causedOutage bool) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	return b.until
+	f, wait := b.failures[path], firstBackoff
+	if causedOutage {
+		wait = outageBackoff
+	}
+	wait = min(wait<<min(2*f.Count, 10), maxBackoff)
+	b.put(path, failure{reason.Error(), f.Count + 1, time.Now().Add(wait), causedOutage})
 }
 
-func (b *backoff) used() bool { return !b.deadline().IsZero() }
+// suspect records a failure with which an outage began, and reports whether the route has failed before. Once may be
+// chance, so the route is not left alone for it.
+func (b *backoff) suspect(path string) (again bool) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if _, again = b.failures[path]; !again {
+		b.put(path, failure{Until: time.Now()})
+	}
+	return again
+}
 
-func (b *backoff) wait(ctx context.Context) {
-	for pause := time.Until(b.deadline()); pause > 0 && ctx.Err() == nil; pause = time.Until(b.deadline()) {
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
+func (b *backoff) put(path string, f failure) {
+	if _, known := b.failures[path]; known || f.CausedOutage || len(b.failures) < maxFailures {
+		b.failures[path] = f
+	}
+}
+
+func (b *backoff) forget(path string) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	delete(b.failures, path)
+}
+
+// expire ends the wait of the matching routes, but not of those that caused an outage.
+func (b *backoff) expire(matches func(path string) bool) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for path, f := range b.failures {
+		if !f.CausedOutage && matches(path) {
+			f.Until = time.Now()
+			b.failures[path] = f
 		}
 	}
+}
+
+// copy returns the failures, without those of routes that have long not been asked for.
+func (b *backoff) copy() map[string]failure {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	maps.DeleteFunc(b.failures, func(_ string, f failure) bool { return time.Since(f.Until) > maxBackoff })
+	return maps.Clone(b.failures)
 }

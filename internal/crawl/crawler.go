@@ -3,11 +3,13 @@ package crawl
 
 import (
 	"context"
+	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/catalog"
 	"github.com/caddywebmcp/caddy-webmcp/internal/fetch"
+	"github.com/caddywebmcp/caddy-webmcp/internal/page"
 	"github.com/caddywebmcp/caddy-webmcp/internal/reader"
 	"github.com/caddywebmcp/caddy-webmcp/internal/task"
 )
@@ -18,8 +20,10 @@ type Config struct {
 	Start                 []string
 	Refresh               time.Duration
 	Concurrency, MaxPages int
-	Credentials           fetch.Credentials
-	CacheSize             int64
+	// Rate is the most requests a second to one site, or zero.
+	Rate        float64
+	Credentials fetch.Credentials
+	CacheSize   int64
 }
 
 // Crawler crawls one site under one config.
@@ -38,23 +42,59 @@ type Crawler struct {
 	needsHTTPS atomic.Bool
 	// rechecks bounds the visits that callers cause.
 	rechecks chan struct{}
+	// robots is the last robots.txt that could be read.
+	robots *Robots
+
+	// All requests go by these. See [Crawler.sendPolitely].
+	limiter limiter
+	backoff backoff
+	missing missing
+	// anonymous and signedIn keep their cookies apart.
+	anonymous, signedIn cookieJar
+	// lastAnswered is a request that succeeded. Repeating it tells a broken URL from an outage.
+	lastAnswered atomic.Pointer[fetch.Request]
+	stopPass     atomic.Pointer[context.CancelCauseFunc]
+
+	// passes counts those that have finished, also in earlier runs.
+	passes atomic.Int64
+	// refreshWanted becomes refreshing when the next pass begins, and that lasts until one has finished.
+	refreshWanted, refreshing atomic.Bool
+	// visited holds the pages read since the last whole walk, with their X-Robots-Tag. See [pass.resume].
+	visited sync.Map
+	loss    loss
+	lacked  atomic.Pointer[lackedFiles]
+	saving  sync.Mutex
 }
 
 // New returns a Crawler that stops with ctx. It tells warn of problems that do not end a pass.
 func New(ctx context.Context, config Config, upstream *reader.Upstream, throttle *Throttle, warn func(string, error)) *Crawler {
-	return &Crawler{
+	c := &Crawler{
 		Config: config, Records: newRecords(), Schedule: Schedule{refresh: config.Refresh, wake: make(chan struct{}, 1)}, Throttle: throttle,
 		ctx: ctx, upstream: upstream, warn: warn, rechecks: make(chan struct{}, config.Concurrency),
+		limiter: limiter{ceiling: config.Rate}, backoff: backoff{failures: map[string]failure{}},
 	}
+	c.Schedule.loss = &c.loss
+	c.lacked.Store(new(lackedFiles))
+	return c
 }
 
 // Resume takes over what an earlier run or config stored. It counts as unverified until it is visited again.
 func (c *Crawler) Resume() {
+	c.loadState()
 	for _, entry := range c.upstream.Folder.Pages().Entries() {
 		if entry.FileType == "" && !entry.NoIndex && c.upstream.Current(entry) && !c.upstream.Scope.Excludes(entry.Route) {
 			c.Records.put(catalog.Record{Entry: entry, Order: len(entry.Route)})
+			if entry.Kind != page.Redirect {
+				c.loss.pages++
+			}
 		}
 	}
+}
+
+// Refresh starts a pass that takes nothing for unchanged, now or after the one under way. The channel gets its outcome.
+func (c *Crawler) Refresh() <-chan error {
+	c.refreshWanted.Store(true)
+	return c.Schedule.enqueue()
 }
 
 // Recheck has the crawler look again, in the background, at a public page that a caller was refused.

@@ -1,131 +1,138 @@
 package crawl
 
 import (
+	"slices"
 	"strings"
 
-	"github.com/zeebo/xxh3"
-
+	"github.com/caddywebmcp/caddy-webmcp/internal/health"
 	"github.com/caddywebmcp/caddy-webmcp/internal/route"
 )
 
 const (
-	// maxLookalikes is how many pages that differ only in their numbers may lead on to more of their kind.
-	maxLookalikes = 100
-	// maxRepeats is how often a path may hold one segment. Relative links on a catch-all page make endless paths.
-	maxRepeats = 4
+	// maxBatch is how many visits may run ahead of a slow one. Their results wait in memory until it ends.
+	maxBatch = 256
+	// maxDoubtful is how many routes of a batch may be doubtful, and so how far the walk overshoots into a trap.
+	maxDoubtful = 32
 )
 
 // frontier decides which routes are still to visit.
 type frontier struct {
-	walk   *Walk
-	seen   map[string]bool
-	done   map[string]bool // by twin, which the URL variants of one page share
-	shapes map[uint64]int
-	hops   map[string]int // redirects that led to a route
-	keys   *queryKeys
-	queue  []string
-	taken  int
+	walk  *Walk
+	seen  map[string]trust
+	done  map[string]bool // by twin, which the URL variants of one page share
+	hops  map[string]int  // redirects that led to a route
+	keys  *queryKeys
+	traps *traps
+	queue []string
+	taken int
 }
 
 func newFrontier(walk *Walk) *frontier {
-	return &frontier{walk: walk, seen: map[string]bool{}, done: map[string]bool{}, shapes: map[uint64]int{}, hops: map[string]int{}, keys: newQueryKeys()}
+	return &frontier{
+		walk: walk, seen: map[string]trust{}, done: map[string]bool{}, hops: map[string]int{}, keys: newQueryKeys(), traps: newTraps(),
+	}
 }
 
-func (f *frontier) add(path string) {
+func (f *frontier) isNew(path string) bool { return f.seen[path] == 0 }
+
+func (f *frontier) add(path string, t trust) {
+	if !f.isNew(path) {
+		f.seen[path] = max(f.seen[path], t)
+		return
+	}
 	// Routes that are never visited count too, or a site with endless links would fill the memory.
-	if f.seen[path] || len(f.seen) >= 10*f.walk.MaxPages+1000 {
+	if len(f.seen) >= 10*f.walk.MaxPages+1000 {
 		return
 	}
 	path = strings.Clone(path)
-	f.seen[path] = true
+	f.seen[path] = t
 	switch {
 	case route.IsAction(path) && len(f.done) > 0: // the way to the home page may look like anything
-		f.add(route.Bare(path))
+		f.add(route.Bare(path), t)
 	case !f.walk.Wanted(path):
 	case repeats(path):
-		f.walk.Skipped(path, "its path repeats itself, as endless links do")
+		f.walk.Skipped(path, health.Avoided, "its path repeats itself, as endless links do")
 	default:
 		f.queue = append(f.queue, path)
 	}
 }
 
 func (f *frontier) record(path string, result Result) {
-	f.keys.record(path, result.Shape != 0)
+	f.keys.record(path, result.Text != nil)
 	if result.Done {
 		f.done[route.Twin(path)] = true
 	}
-	if target := result.Target; target != "" && !f.seen[target] {
+	if target := result.Target; target != "" && f.isNew(target) {
 		if f.hops[target] = f.hops[path] + 1; f.hops[target] > route.MaxRedirects {
-			f.walk.Skipped(target, "it ends a chain of too many redirects")
-		} else {
-			f.add(target)
+			f.walk.Skipped(target, health.Avoided, "it ends a chain of too many redirects")
+		} else if route.Key(target) == route.Key(path) || f.isSafe(target, result) {
+			f.add(target, f.seen[path])
 		}
 	}
-	f.shapes[result.Shape]++
-	endless := result.Shape != 0 && f.shapes[result.Shape] > maxLookalikes
-	for _, link := range result.Links {
-		if endless && !f.seen[link] && folderShape(link) == folderShape(path) {
-			f.walk.Skipped(link, "it continues a series of pages that differ only in their numbers")
+	links := slices.DeleteFunc(slices.Clone(result.Links), func(link string) bool { return !f.isNew(link) || !f.isSafe(link, result) })
+	forNewNames := doubtful
+	// Most pages of a real site are trusted and link to nothing new, so their text is never read.
+	if result.Text != nil && (len(links) > 0 || f.seen[path] != trusted) {
+		forNewNames = f.traps.judge(path, result.Text())
+	}
+	for _, link := range links {
+		if f.traps.hasNewName(link) {
+			f.add(link, forNewNames)
 		} else {
-			f.add(link)
+			f.add(link, doubtful)
 		}
 	}
 }
 
-// next returns the next level. Of several URL variants of a page it takes the first, and the others wait on the outcome.
-func (f *frontier) next() []string {
-	var level, waiting []string
-	inLevel := map[string]bool{}
-	for i := 0; i < len(f.queue); i++ { // the queue may grow meanwhile
-		path := f.queue[i]
+// isSafe reports whether a request for a link changes nothing, as far as can be told.
+func (f *frontier) isSafe(link string, from Result) bool {
+	if isAction(link) || mayBeAction(link) && (from.Vouches == nil || !from.Vouches(link)) {
+		f.walk.Skipped(link, health.Avoided, "its path names an action; if it is a page, put it in the sitemap or in crawl { start }")
+		return false
+	}
+	return true
+}
+
+// next returns the next batch. Of several URL variants of a page it takes the first, and the others wait on the outcome.
+func (f *frontier) next() (batch []string) {
+	var waiting []string
+	inBatch, doubts := map[string]bool{}, 0
+	for len(f.queue) > 0 && len(batch) < maxBatch && doubts < maxDoubtful {
+		path := f.queue[0]
+		f.queue = f.queue[1:]
 		switch twin := route.Twin(path); {
-		case f.done[twin]:
-		case inLevel[twin]:
+		case f.done[twin], f.seen[path] == doubtful && f.isInTrap(path):
+		case inBatch[twin]:
 			waiting = append(waiting, path)
 		case f.taken >= f.walk.MaxPages:
-			f.walk.Skipped(path, "the crawl has reached max_pages")
+			f.walk.Skipped(path, health.Limit, "the crawl has reached max_pages")
 		default:
 			switch admitted := f.keys.admit(path); admitted {
 			case path:
-				inLevel[twin], level = true, append(level, path)
-				f.taken++
+				inBatch[twin], batch = true, append(batch, path)
+				if f.taken++; f.seen[path] == doubtful {
+					doubts++
+				}
 			case "":
 				waiting = append(waiting, path)
 			default:
-				f.add(admitted)
+				f.add(admitted, f.seen[path])
 			}
 		}
 	}
-	f.queue = waiting
-	f.walk.Found(f.taken)
-	return level
+	if len(waiting) > 0 {
+		f.queue = append(waiting, f.queue...)
+	}
+	f.walk.Found(min(f.taken+len(f.queue), f.walk.MaxPages))
+	return batch
 }
 
-func repeats(path string) bool {
-	if strings.Count(path, "/") <= maxRepeats {
-		return false
+// isInTrap reports one route of each trap as skipped. The thousands of others would crowd the status.
+func (f *frontier) isInTrap(path string) bool {
+	folder, trapped := f.traps.around(path)
+	if trapped && !f.traps.reported[folder] {
+		f.traps.reported[folder] = true
+		f.walk.Skipped(path, health.Avoided, "the links under "+folder+" seem endless and yield no new text, so the rest of them are not followed")
 	}
-	counts := map[string]int{}
-	for segment := range strings.FieldsFuncSeq(path, func(r rune) bool { return r == '/' }) {
-		if counts[segment]++; counts[segment] > maxRepeats {
-			return true
-		}
-	}
-	return false
-}
-
-// Shape hashes text without its numbers and spacing. The pages of a calendar have few shapes between them.
-func Shape(text string) uint64 {
-	kept := make([]byte, 0, len(text))
-	for _, c := range []byte(text) {
-		if c > ' ' && (c < '0' || c > '9') && c != '-' {
-			kept = append(kept, c)
-		}
-	}
-	return xxh3.Hash(kept)
-}
-
-func folderShape(path string) uint64 {
-	key := route.Key(path)
-	return Shape(key[:strings.LastIndexByte(key, '/')])
+	return trapped
 }

@@ -3,6 +3,8 @@ package crawl
 import (
 	"maps"
 	"sync"
+
+	"github.com/caddywebmcp/caddy-webmcp/internal/health"
 )
 
 // maxSkipped is how many skipped URLs a pass remembers.
@@ -12,8 +14,10 @@ const maxSkipped = 10_000
 type Progress struct {
 	// Visited and Found count URLs.
 	Visited, Found int
-	// Skipped gives the reason, by route, why a URL is not listed.
-	Skipped map[string]string
+	// Skipped holds, by route, the URLs that are not listed.
+	Skipped map[string]health.Skip
+	// Rate is the requests a second that the crawler keeps to, or zero if it has no limit.
+	Rate float64
 }
 
 type progress struct {
@@ -24,7 +28,7 @@ type progress struct {
 // Progress returns how far the crawler has come.
 func (c *Crawler) Progress() (copied Progress) {
 	c.progress.update(func(p *Progress) {
-		copied = Progress{p.Visited, p.Found, map[string]string{}}
+		copied = Progress{p.Visited, p.Found, map[string]health.Skip{}, c.limiter.rate()}
 		maps.Copy(copied.Skipped, p.Skipped)
 	})
 	return copied
@@ -37,15 +41,24 @@ func (p *progress) update(change func(*Progress)) {
 }
 
 func (p *progress) reset() {
-	p.update(func(p *Progress) { *p = Progress{Skipped: map[string]string{}} })
+	p.update(func(p *Progress) { *p = Progress{Skipped: map[string]health.Skip{}} })
 }
-func (p *progress) visited()        { p.update(func(p *Progress) { p.Visited++ }) }
+
+// visited takes back any skip: a link that one page could not vouch for may be in another's sidebar.
+func (p *progress) visited(path string) {
+	p.update(func(p *Progress) {
+		if p.Visited++; p.Skipped[path].Kind == health.Avoided {
+			delete(p.Skipped, path)
+		}
+	})
+}
+
 func (p *progress) found(total int) { p.update(func(p *Progress) { p.Found = total }) }
 
-func (p *progress) skip(path, reason string) {
+func (p *progress) skip(path string, kind health.Kind, reason string) {
 	p.update(func(p *Progress) {
 		if len(p.Skipped) < maxSkipped {
-			p.Skipped[path] = reason
+			p.Skipped[path] = health.Skip{Path: path, Kind: kind, Reason: reason}
 		}
 	})
 }

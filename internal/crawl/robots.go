@@ -5,20 +5,24 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
+	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/fetch"
 	"github.com/caddywebmcp/caddy-webmcp/internal/route"
 )
 
-// MaxRobots is the size of the largest robots.txt.
-const MaxRobots = 1 << 20
+const robotsPath = "/robots.txt"
 
 // Robots is a robots.txt as it applies to our crawler (RFC 9309). The zero value allows everything.
 type Robots struct {
 	rules []rule
 	// Sitemaps holds URLs as written.
 	Sitemaps []string
+	// Delay is the Crawl-delay of a group that names us. That for "*" is meant for search engines, and would take hours.
+	Delay time.Duration
 }
 
 type rule struct {
@@ -29,9 +33,9 @@ type rule struct {
 
 // ReadRobots fetches the host's robots.txt, following redirects by their paths. A host that refuses it has none.
 func ReadRobots(ctx context.Context, client fetch.Client) (Robots, error) {
-	path := "/robots.txt"
+	path := robotsPath
 	for range route.MaxRedirects {
-		response, err := client.Get(ctx, fetch.Request{Route: path, Accept: "text/plain,*/*;q=0.8", Limit: MaxRobots})
+		response, err := client.Get(ctx, fetch.Request{Route: path, Accept: "text/plain,*/*;q=0.8"})
 		switch {
 		case errors.Is(err, fetch.ErrDropped):
 			return Robots{}, nil
@@ -76,6 +80,11 @@ func ParseRobots(text string) Robots {
 				agents = append(agents, agent)
 				rules[agent] = append(rules[agent], rule{}) // a group with no rules still counts as found
 			}
+		case "crawl-delay":
+			namingAgents = false
+			if seconds, err := strconv.ParseFloat(value, 64); err == nil && seconds > 0 && slices.Contains(agents, fetch.Agent) {
+				robots.Delay = time.Duration(min(seconds, MaxPause.Seconds()) * float64(time.Second))
+			}
 		case "allow", "disallow":
 			namingAgents = false
 			for _, agent := range agents {
@@ -112,4 +121,14 @@ func (r Robots) Allows(path string) bool {
 		}
 	}
 	return best.allow
+}
+
+// allowedPaths returns the folders that rules allow by name. Where the home page is disallowed, they are the ways in.
+func (r Robots) allowedPaths() (paths []string) {
+	for _, rule := range r.rules {
+		if path := strings.TrimRight(rule.pattern, "*"); rule.allow && strings.HasSuffix(path, "/") && route.Valid(path) && !strings.Contains(path, "*") {
+			paths = append(paths, route.New(path, ""))
+		}
+	}
+	return paths
 }

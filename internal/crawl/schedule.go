@@ -13,28 +13,37 @@ const (
 	// After a pass that could not finish, the pause doubles from firstRetry, up to lastRetry during an outage.
 	firstRetry = 500 * time.Millisecond
 	lastRetry  = 30 * time.Second
+	// requestInterval is how often callers can bring a pass forward.
+	requestInterval = 10 * time.Second
 )
 
 // Schedule decides when the next pass begins.
 type Schedule struct {
 	refresh time.Duration
+	loss    *loss
 	wake    chan struct{}
 	// failures counts the passes in a row that could not finish. Only the goroutine in Run uses it.
 	failures int
 
-	mu      sync.Mutex
-	waiters []chan error
+	mu          sync.Mutex
+	waiters     []chan error
+	nextRequest time.Time
 }
 
 // Run calls pass until ctx ends. After each, it gives done the outcome and the pause that follows.
 func (s *Schedule) Run(ctx context.Context, pass func() error, done func(err error, pause time.Duration)) {
+	var waiters []chan error
 	for ctx.Err() == nil {
-		waiters, began := s.takeWaiters(), time.Now()
+		waiters = append(waiters, s.takeWaiters()...)
+		began := time.Now()
 		err := pass()
 		pause := s.pauseAfter(err, time.Since(began))
 		done(err, pause)
-		for _, waiter := range waiters {
-			waiter <- err
+		if !errors.Is(err, errUnconfirmed) {
+			for _, waiter := range waiters {
+				waiter <- err
+			}
+			waiters = nil
 		}
 		select {
 		case <-time.After(pause):
@@ -45,9 +54,15 @@ func (s *Schedule) Run(ctx context.Context, pass func() error, done func(err err
 }
 
 func (s *Schedule) pauseAfter(err error, took time.Duration) time.Duration {
-	if err == nil {
+	if errors.Is(err, errUnconfirmed) {
+		return confirmAfter
+	} else if err == nil {
 		s.failures = 0
-		return max(s.refresh, restFactor*took)
+		pause := max(s.refresh, restFactor*took)
+		if s.loss.isRecent() { // the pauses double
+			pause = min(pause, max(confirmAfter, time.Since(s.loss.published), took))
+		}
+		return pause
 	}
 	s.failures++
 	longest := lastRetry
@@ -57,8 +72,8 @@ func (s *Schedule) pauseAfter(err error, took time.Duration) time.Duration {
 	return min(firstRetry<<min(s.failures-1, 20), longest)
 }
 
-// Request starts a pass now, or after the one under way. The channel gets that pass's outcome.
-func (s *Schedule) Request() <-chan error {
+// enqueue starts a pass now, or after the one under way. The channel gets that pass's outcome.
+func (s *Schedule) enqueue() <-chan error {
 	done := make(chan error, 1)
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -68,6 +83,19 @@ func (s *Schedule) Request() <-chan error {
 	default:
 	}
 	return done
+}
+
+// Request starts a pass because a caller has found the last one to be out of date, unless a caller has just done so.
+func (s *Schedule) Request() {
+	s.mu.Lock()
+	due := time.Now().After(s.nextRequest)
+	if due {
+		s.nextRequest = time.Now().Add(requestInterval)
+	}
+	s.mu.Unlock()
+	if due {
+		s.enqueue()
+	}
 }
 
 func (s *Schedule) takeWaiters() []chan error {

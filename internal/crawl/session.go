@@ -5,16 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"regexp"
 	"strings"
 	"sync"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/fetch"
+	"github.com/caddywebmcp/caddy-webmcp/internal/health"
 	"github.com/caddywebmcp/caddy-webmcp/internal/reader"
 )
-
-// robotsRetries is how many passes a failing robots.txt holds up before the site is taken to have none.
-const robotsRetries = 3
 
 // Session is how the crawler gets into a site. Each pass begins a new one.
 type Session struct {
@@ -29,6 +26,8 @@ type Session struct {
 
 	crawler *Crawler
 	robots  Robots
+	// proxied says that the home page comes from another process, with a log and perhaps a database of its own.
+	proxied bool
 	// signedIn has the credentials, for the pages that Visitor is denied. It is nil if it would add nothing.
 	signedIn *reader.Visitor
 	// failed holds the routes that have failed in this pass, and are not asked for again.
@@ -61,6 +60,12 @@ func (c *Crawler) noSession() *Session {
 
 // Begin starts a session. After a [DeniedError] there is one too: its pass finds nothing, which withdraws what was listed.
 func (c *Crawler) Begin(ctx context.Context) (*Session, error) {
+	if c.refreshWanted.Swap(false) {
+		c.refreshing.Store(true)
+		c.visited.Clear()
+		c.backoff.expire(func(string) bool { return true })
+	}
+	c.lastAnswered.Store(nil) // if the home page fails, the schedule says when to try again
 	s, err := c.signIn(ctx)
 	if errors.As(err, new(DeniedError)) {
 		s = c.noSession()
@@ -76,12 +81,19 @@ func (c *Crawler) visitor(credentials fetch.Credentials) reader.Visitor {
 	if c.needsHTTPS.Load() {
 		origin.Scheme = "https"
 	}
-	return c.upstream.As(fetch.AsCrawler(c.upstream.Fetcher, &origin, credentials))
+	cookies := &c.anonymous
+	if !credentials.IsZero() {
+		cookies = &c.signedIn
+	}
+	return c.upstream.As(fetch.AsCrawler(c.upstream.Fetcher, &origin, credentials).Through(cookies.intercept).Through(c.sendPolitely))
 }
 
 // visitHome visits the home page: the base or, if there is nothing at the base, the first start page that exists.
 func (s *Session) visitHome(ctx context.Context) (startURL string, home reader.Visit) {
-	visit := func(path string) reader.Visit { return s.Visit(ctx, path) }
+	visit := func(path string) reader.Visit {
+		s.crawler.backoff.forget(path)
+		return s.Visit(ctx, path)
+	}
 	for i, path := range append([]string{s.Scope.Base}, s.crawler.Start...) {
 		if v := s.Follow(visit(path), visit); v.Outcome != reader.Missing {
 			return path, v
@@ -112,21 +124,27 @@ func (c *Crawler) signIn(ctx context.Context) (*Session, error) {
 	default:
 		return nil, NoHomeError{home.Err()}
 	}
-	s.StartURL, s.Home = startURL, home.Route
+	s.StartURL, s.Home, s.proxied = startURL, home.Route, home.Response.IsProxied()
 	s.Crawling = true
 	if !s.Private && !c.Credentials.IsZero() {
 		s.signedIn = new(c.visitor(c.Credentials))
 		s.signedIn.Home, s.signedIn.Crawling = s.Home, true
 	}
 	var err error
-	if s.robots, err = ReadRobots(ctx, s.Client); err != nil {
-		if previous := c.session.Load(); previous != nil {
-			s.robots = previous.robots
-		} else if c.Schedule.failures < robotsRetries {
-			return nil, fmt.Errorf("/robots.txt: %w", err)
-		}
+	s.robots, err = c.updateRobots(ctx, s.Client)
+	return s, err
+}
+
+// updateRobots falls back on the last robots.txt. With none, an unreachable one disallows everything (RFC 9309, 2.3.1.4).
+func (c *Crawler) updateRobots(ctx context.Context, client fetch.Client) (Robots, error) {
+	c.backoff.expire(func(path string) bool { return path == robotsPath })
+	if robots, err := ReadRobots(ctx, client); err == nil {
+		c.robots = &robots
+		c.limiter.setCrawlDelay(robots.Delay)
+	} else if c.robots == nil {
+		return Robots{}, fmt.Errorf("nothing may be crawled until %s answers, if only with 404: %w", robotsPath, err)
 	}
-	return s, nil
+	return *c.robots, nil
 }
 
 // isDenied counts a missing page as a refusal: some sites hide from strangers behind a 404.
@@ -141,17 +159,20 @@ func (s *Session) redirectsToHTTPS(home reader.Visit) bool {
 	return err == nil && target.Scheme == "https" && strings.EqualFold(target.Hostname(), s.Origin.Hostname())
 }
 
-var signOut = regexp.MustCompile(`(?i)/(log|sign)[-_]?(out|off)(\.\w+|/)?$`)
-
 // Forbids says why the crawler must not visit path, if it must not.
 func (s *Session) Forbids(path string) (reason string) {
+	_, reason = s.forbids(path)
+	return reason
+}
+
+func (s *Session) forbids(path string) (_ health.Kind, reason string) {
 	switch {
 	case s.Scope.Excludes(path):
-		return "it matches exclude"
+		return health.Excluded, "it matches exclude"
 	case !s.robots.Allows(path):
-		return "robots.txt disallows it"
-	case !s.crawler.Credentials.IsZero() && signOut.MatchString(path):
-		return "it might end the crawler's session"
+		return health.Robots, "robots.txt disallows it"
+	case !s.crawler.Credentials.IsZero() && maySignOut(path):
+		return health.Avoided, "it might end the crawler's session"
 	}
-	return ""
+	return "", ""
 }

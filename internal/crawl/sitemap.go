@@ -68,13 +68,21 @@ func resolve(from, ref string) (string, bool) {
 	return route.Of(target)
 }
 
-// parseSitemap reports each location up to the first fault in the XML.
+// parseSitemap reports each line of a text sitemap, or each location up to the first fault in the XML.
 func parseSitemap(body []byte, found func(isSitemap bool, ref string)) error {
 	if http.DetectContentType(body) == "application/x-gzip" {
 		var err error
 		if body, err = coding.Decode(body, "gzip", MaxSitemap); err != nil {
 			return err
 		}
+	}
+	if text := strings.TrimLeft(string(body[:min(len(body), 512)]), "\ufeff \t\r\n"); !strings.HasPrefix(text, "<") {
+		for line := range bytes.Lines(bytes.TrimPrefix(body, []byte("\ufeff"))) {
+			if ref := string(bytes.TrimSpace(line)); strings.HasPrefix(ref, "/") || strings.Contains(ref, "://") {
+				found(false, ref)
+			}
+		}
+		return nil
 	}
 	decoder := xml.NewDecoder(bytes.NewReader(body))
 	decoder.Strict, decoder.CharsetReader = false, charset.NewReaderLabel

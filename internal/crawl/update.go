@@ -3,9 +3,6 @@ package crawl
 import (
 	"context"
 	"errors"
-	"fmt"
-
-	"github.com/zeebo/xxh3"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/catalog"
 	"github.com/caddywebmcp/caddy-webmcp/internal/page"
@@ -75,7 +72,7 @@ func (s *Session) save(v reader.Visit) {
 		s.Store.Remove(v.Route)
 	case v.Entry == s.Store.Get(v.Route):
 	case v.Page != nil:
-		v.Entry.Digest, v.Entry.Shape = v.Page.Navigation.Digest(), pageShape(v.Page)
+		v.Entry.Digest = v.Page.Navigation.Digest()
 		err = s.Store.Put(v.Entry, v.Page, s.crawler.CacheSize)
 	default:
 		err = s.Store.Update(v.Entry, s.crawler.CacheSize)
@@ -83,12 +80,4 @@ func (s *Session) save(v reader.Visit) {
 	if err != nil && !errors.Is(err, store.ErrNoFolder) {
 		s.crawler.warn("cannot write to the cache, so pages are converted again when needed; free some space, or change cache_dir or cache_size", err)
 	}
-}
-
-func pageShape(p *page.Page) uint64 {
-	var shapes []uint64
-	for _, section := range p.Sections {
-		shapes = append(shapes, Shape(section.Heading.Text), Shape(section.Text))
-	}
-	return xxh3.HashString(fmt.Sprint(shapes))
 }

@@ -1,18 +1,15 @@
 package crawl
 
 import (
+	"cmp"
 	"context"
-	"errors"
-	"sync"
-	"sync/atomic"
-	"time"
+
+	"github.com/caddywebmcp/caddy-webmcp/internal/health"
+	"github.com/caddywebmcp/caddy-webmcp/internal/task"
 )
 
-// ErrOutage ends a pass when the whole upstream has stopped answering.
-var ErrOutage = errors.New("the site stopped answering")
-
-// Walk is one breadth-first pass. It takes a whole level at a time, so which pages it finds, and in which order, does
-// not depend on timing: replicas agree.
+// Walk is one breadth-first pass. It takes routes in batches and records the results in order, so which pages it finds,
+// and in which order, does not depend on timing: replicas agree.
 type Walk struct {
 	// Home is visited first. Seeds follow the pages that it links to.
 	Home  string
@@ -23,12 +20,10 @@ type Walk struct {
 	Wanted func(route string) bool
 	// Visit fetches a route. Order counts the routes in the order in which they were found.
 	Visit func(ctx context.Context, route string, order int) Result
-	// Alive says whether the home page answers, which tells broken pages from an outage.
-	Alive func(ctx context.Context) bool
 	// Found is told how many routes are known so far.
 	Found func(total int)
-	// Skipped is told of the routes that a limit keeps out.
-	Skipped func(route, reason string)
+	// Skipped is told of the routes that the walk itself keeps out.
+	Skipped func(route string, kind health.Kind, reason string)
 }
 
 // Result is the result of a visit.
@@ -38,83 +33,44 @@ type Result struct {
 	Target string
 	// Done says that the page was read or refused, so that its URL variants need no visit.
 	Done bool
-	// Shape is what [Shape] gives for the page's text; zero if it is not a page.
-	Shape uint64
-	// Failed asks the walk to slow down, by at least RetryAfter.
-	Failed     bool
-	RetryAfter time.Duration
+	// Text returns the start of the page's text. It is nil if no page was found.
+	Text func() string
+	// Vouches reports whether the page shows a link to lead to documentation, although its path may name an action.
+	// It may be nil.
+	Vouches func(link string) bool
 }
 
-// Run visits each route once.
+// Run visits each route once, or returns the cause with which ctx ends.
 func (w *Walk) Run(ctx context.Context) error {
-	ctx, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
+	type visit struct {
+		route  string
+		order  int
+		result Result
+	}
 	frontier := newFrontier(w)
-	backoff := new(backoff)
-	frontier.add(w.Home)
-	for level, seeds := frontier.next(), w.Seeds; len(level) > 0; level, seeds = frontier.next(), nil {
-		first := frontier.taken - len(level)
-		w.inOrder(ctx, len(level), func(i int) Result {
-			backoff.wait(ctx)
-			result := w.Visit(ctx, level[i], first+i)
-			if backoff.record(result) && !w.Alive(ctx) {
-				stop(ErrOutage)
-			}
-			return result
-		}, func(i int, result Result) { frontier.record(level[i], result) })
-		if ctx.Err() != nil {
-			return context.Cause(ctx)
+	frontier.add(w.Home, untested)
+	for seeds := w.Seeds; ; seeds = nil {
+		var batch []*visit
+		first := frontier.taken
+		for i, route := range frontier.next() {
+			batch = append(batch, &visit{route: route, order: first + i})
 		}
-		for _, seed := range seeds {
-			frontier.add(seed)
+		if len(batch) == 0 && len(seeds) == 0 {
+			return nil
 		}
-	}
-	if backoff.used() && !w.Alive(ctx) {
-		return ErrOutage
-	}
-	return context.Cause(ctx)
-}
-
-// window is how far visits may run ahead of a slow one. Their results wait in memory until it ends.
-const window = 256
-
-// inOrder runs visit for 0 to n-1 concurrently, and hands the results to record in that order.
-func (w *Walk) inOrder(ctx context.Context, n int, visit func(int) Result, record func(int, Result)) {
-	var (
-		workers sync.WaitGroup
-		next    atomic.Int64
-		ahead   = make(chan struct{}, window)
-		results [window]chan Result
-	)
-	for i := range min(n, window) {
-		results[i] = make(chan Result, 1)
-	}
-	ctx, cancel := context.WithCancel(ctx)
-	defer workers.Wait()
-	defer cancel()
-	for range min(n, w.Concurrency) {
-		workers.Go(func() {
-			for ctx.Err() == nil {
-				select {
-				case ahead <- struct{}{}:
-				case <-ctx.Done():
-					return
-				}
-				i := int(next.Add(1)) - 1
-				if i >= n {
-					return
-				}
-				results[i%window] <- visit(i)
+		panicked := task.Each(w.Concurrency, batch, func(v *visit) {
+			if ctx.Err() == nil {
+				v.result = w.Visit(ctx, v.route, v.order)
 			}
 		})
-	}
-	for i := range n {
-		select {
-		case result := <-results[i%window]:
-			record(i, result)
-			<-ahead
-		case <-ctx.Done():
-			return
+		if err := cmp.Or(panicked, context.Cause(ctx)); err != nil {
+			return err
+		}
+		for _, v := range batch {
+			frontier.record(v.route, v.result)
+		}
+		for _, seed := range seeds {
+			frontier.add(seed, trusted)
 		}
 	}
 }

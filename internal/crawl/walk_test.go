@@ -2,25 +2,27 @@ package crawl
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"strings"
 	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/caddywebmcp/caddy-webmcp/internal/health"
 )
 
-// walk runs a pass on the fake clock, and returns the order that each route was given.
-func walk(t *testing.T, alive bool, visit func(route string) Result) (orders map[string]int, took time.Duration, err error) {
+// walk runs a pass on the fake clock, and returns the order that each route was given and the reasons for skips.
+func walk(t *testing.T, visit func(route string) Result) (orders map[string]int, skipped map[string]string) {
 	synctest.Test(t, func(t *testing.T) {
 		var mu sync.Mutex
-		orders = map[string]int{}
+		orders, skipped = map[string]int{}, map[string]string{}
 		w := Walk{
 			Home: "/", Concurrency: 4, MaxPages: 10_000,
-			Wanted: func(string) bool { return true }, Alive: func(context.Context) bool { return alive },
-			Found: func(int) {}, Skipped: func(string, string) {},
+			Wanted: func(string) bool { return true }, Found: func(int) {},
+			Skipped: func(route string, _ health.Kind, reason string) { skipped[route] = reason },
 			Visit: func(_ context.Context, route string, order int) Result {
 				mu.Lock()
 				if _, again := orders[route]; again {
@@ -31,11 +33,11 @@ func walk(t *testing.T, alive bool, visit func(route string) Result) (orders map
 				return visit(route)
 			},
 		}
-		began := time.Now()
-		err = w.Run(t.Context())
-		took = time.Since(began)
+		if err := w.Run(t.Context()); err != nil {
+			t.Error(err)
+		}
 	})
-	return orders, took, err
+	return orders, skipped
 }
 
 func numbered(n int) (routes []string) {
@@ -47,13 +49,13 @@ func numbered(n int) (routes []string) {
 
 func TestOrderDoesNotDependOnTiming(t *testing.T) {
 	orderWith := func(slow string) map[string]int {
-		orders, _, _ := walk(t, true, func(route string) Result {
+		orders, _ := walk(t, func(route string) Result {
 			if route == slow {
 				time.Sleep(time.Second)
 			}
 			switch {
 			case route == "/":
-				return Result{Links: numbered(2 * window)}
+				return Result{Links: numbered(2 * maxBatch)}
 			case route[1] == 'p':
 				return Result{Links: []string{"/", "/child" + route}}
 			}
@@ -62,27 +64,17 @@ func TestOrderDoesNotDependOnTiming(t *testing.T) {
 		return orders
 	}
 	first := orderWith("/p0")
-	if diff := cmp.Diff(first, orderWith("/p300")); diff != "" || len(first) != 1+4*window {
+	if diff := cmp.Diff(first, orderWith("/p300")); diff != "" || len(first) != 1+4*maxBatch {
 		t.Errorf("%d routes; %s", len(first), diff)
 	}
 }
 
-func TestFailures(t *testing.T) {
-	failing := func(retryAfter time.Duration) func(string) Result {
-		return func(route string) Result {
-			if route == "/" {
-				return Result{Links: numbered(50)}
-			}
-			return Result{Failed: true, RetryAfter: retryAfter}
-		}
+func TestAPanicEndsOnlyTheWalk(t *testing.T) {
+	w := Walk{
+		Home: "/", Concurrency: 1, MaxPages: 1, Wanted: func(string) bool { return true }, Found: func(int) {},
+		Visit: func(context.Context, string, int) Result { panic("a fault") },
 	}
-	if orders, _, err := walk(t, false, failing(0)); !errors.Is(err, ErrOutage) || len(orders) > 15 {
-		t.Errorf("an outage: %d visits, %v", len(orders), err)
-	}
-	if orders, took, err := walk(t, true, failing(0)); err != nil || len(orders) != 51 || took < 10*time.Second {
-		t.Errorf("broken pages: %d visits in %v, %v", len(orders), took, err)
-	}
-	if _, took, _ := walk(t, true, failing(24*time.Hour)); took < 10*MaxPause || took > 50*MaxPause {
-		t.Errorf("with Retry-After the pass took %v", took)
+	if err := w.Run(t.Context()); err == nil || !strings.Contains(err.Error(), "a fault") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -3,6 +3,7 @@
 package fetch
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -53,10 +54,22 @@ type Fetcher interface {
 type Client struct {
 	fetcher Fetcher
 	visitor *http.Request
+	// intercepted is set by [Client.Through].
+	intercepted Send
+}
+
+// Send fetches one route.
+type Send func(context.Context, Request) (*Response, error)
+
+// Through returns a client that hands each request to intercept, along with the way to send it.
+func (c Client) Through(intercept func(context.Context, Request, Send) (*Response, error)) Client {
+	send := c.Get
+	c.intercepted = func(ctx context.Context, req Request) (*Response, error) { return intercept(ctx, req, send) }
+	return c
 }
 
 // AsCaller returns a client with the headers, address and TLS state of r.
-func AsCaller(fetcher Fetcher, r *http.Request) Client { return Client{fetcher, r} }
+func AsCaller(fetcher Fetcher, r *http.Request) Client { return Client{fetcher: fetcher, visitor: r} }
 
 // Credentials let the crawler into a private site. The zero value is an anonymous visitor.
 type Credentials struct {
@@ -84,7 +97,7 @@ func AsCrawler(fetcher Fetcher, origin *url.URL, credentials Credentials) Client
 		visitor.TLS = &tls.ConnectionState{ServerName: origin.Hostname(), HandshakeComplete: true, Version: tls.VersionTLS13}
 		visitor.Header.Set("X-Forwarded-Proto", "https")
 	}
-	return Client{fetcher, visitor}
+	return Client{fetcher: fetcher, visitor: visitor}
 }
 
 // Request is one GET.
@@ -93,6 +106,8 @@ type Request struct {
 	Route string
 	// Accept is the Accept header.
 	Accept string
+	// Cookie follows the client's own cookies.
+	Cookie string
 	// ETag, or else LastModified, makes the request conditional.
 	ETag, LastModified string
 	// HTMLOnly leaves out the body of a successful response of another type.
@@ -117,6 +132,9 @@ type Response struct {
 	Identity header.Identity
 }
 
+// IsProxied reports whether the request left this process. FastCGI has no Host header, but Caddy adds Via.
+func (r *Response) IsProxied() bool { return r.UpstreamHost != "" || r.Header["Via"] != nil }
+
 // Identity returns the identity that the client's requests start out with.
 func (c Client) Identity() header.Identity { return header.IdentityOf(c.visitor) }
 
@@ -128,8 +146,15 @@ func IsFailure(status int) bool {
 
 // Get fetches one path.
 func (c Client) Get(ctx context.Context, req Request) (*Response, error) {
-	ctx, cancel := context.WithTimeout(ctx, Timeout)
+	if c.intercepted != nil {
+		return c.intercepted(ctx, req)
+	}
+	deadline, stop := context.WithTimeout(ctx, Timeout)
+	defer stop()
+	// Caddy counts a missed deadline against the upstream's health, but not a cancelled request.
+	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
+	defer context.AfterFunc(deadline, cancel)()
 	if req.Limit == 0 {
 		req.Limit = MaxBody
 	}
@@ -147,8 +172,8 @@ func (c Client) Get(ctx context.Context, req Request) (*Response, error) {
 	rec.run(c.fetcher, r)
 	rec.Identity = header.IdentityOf(r)
 	rec.UpstreamHost, _ = upstreamHost.Load().(string)
-	if rec.err == nil && !rec.unwanted {
-		rec.err = ctx.Err()
+	if !rec.unwanted {
+		rec.err = cmp.Or(deadline.Err(), rec.err)
 	}
 	if rec.err != nil {
 		return nil, rec.err
@@ -181,6 +206,9 @@ func (c Client) newRequest(ctx context.Context, req Request) *http.Request {
 	}
 	h["Accept"] = []string{req.Accept}
 	h["Accept-Encoding"] = []string{"identity"}
+	if req.Cookie != "" {
+		h["Cookie"] = []string{strings.Join(append(h["Cookie"], req.Cookie), "; ")}
+	}
 	if req.ETag != "" {
 		h["If-None-Match"] = []string{req.ETag}
 	} else if req.LastModified != "" {

@@ -111,7 +111,7 @@ func (s *Site) URL() string {
 
 // Refresh starts a pass now, or after the one under way. The function that it returns waits for that pass.
 func (s *Site) Refresh() (wait func(context.Context) error) {
-	done := s.crawler.Schedule.Request()
+	done := s.crawler.Refresh()
 	return func(ctx context.Context) error {
 		select {
 		case err := <-done:

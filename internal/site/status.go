@@ -18,6 +18,8 @@ type Status struct {
 	Crawling bool `json:"crawling"`
 	Visited  int  `json:"visited"`
 	Found    int  `json:"found"`
+	// Rate is the requests a second that the crawler keeps to, if it has a limit.
+	Rate float64 `json:"rate,omitempty"`
 	// SignedIn says that the crawler uses the configured credentials.
 	SignedIn bool `json:"signed_in"`
 	// Problem says what keeps the crawler from working as configured, with the fix.
@@ -40,13 +42,18 @@ func (s *Site) Status() (status Status) {
 	s.reporter.update(func(last *Status) { status = *last })
 	progress := s.crawler.Progress()
 	status.URL, status.Visited, status.Found = s.URL(), progress.Visited, progress.Found
+	status.Rate = progress.Rate
 	status.State, status.Pages = s.state()
+	reasons := map[string]string{}
+	for path, skip := range progress.Skipped {
+		reasons[path] = skip.Reason
+	}
 	if complete := s.publisher.Complete(); complete != nil {
-		maps.Copy(progress.Skipped, complete.Omissions())
+		maps.Copy(reasons, complete.Omissions())
 	}
 	status.Skipped = []Skip{}
-	for _, path := range slices.Sorted(maps.Keys(progress.Skipped)) {
-		status.Skipped = append(status.Skipped, Skip{path, progress.Skipped[path]})
+	for _, path := range slices.Sorted(maps.Keys(reasons)) {
+		status.Skipped = append(status.Skipped, Skip{path, reasons[path]})
 	}
 	status.CacheDir, _ = s.cache.folder.Dir()
 	status.CacheBytes = s.cache.folder.Size()

@@ -2,6 +2,7 @@ package store
 
 import (
 	"crypto/sha256"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -62,6 +63,36 @@ func (f *Folder) Size() int64 {
 		return nil
 	})
 	return size
+}
+
+const stateFile = "state.json"
+
+// ReadState decodes what [Folder.WriteState] last wrote.
+func (f *Folder) ReadState(into any) error {
+	if dir, _ := f.Dir(); dir == "" {
+		return ErrNoFolder
+	}
+	data, err := os.ReadFile(filepath.Join(f.dir, stateFile))
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(data, into)
+}
+
+// WriteState keeps a small value beside the pages.
+func (f *Folder) WriteState(value any) error {
+	if dir, _ := f.Dir(); dir == "" {
+		return ErrNoFolder
+	}
+	data, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	temporary, err := f.pages.writeTemporary(data)
+	if err != nil {
+		return err
+	}
+	return os.Rename(temporary, filepath.Join(f.dir, stateFile))
 }
 
 // Close lets other processes have the folder.
