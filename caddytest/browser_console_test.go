@@ -35,7 +35,7 @@ func TestBrowserConsole(t *testing.T) {
 	b.wantText("#browser-state", "Has WebMCP")
 	b.wantText("#twin", "Harbor keeps boats safe.")
 	waitFor(b, `document.querySelector("#mcp-url").value`, site+"/_webmcp/mcp")
-	waitFor(b, `document.querySelectorAll("#tools form").length`, 7)
+	waitFor(b, `document.querySelectorAll("#tools form").length`, 8)
 
 	b.enter("#search-query", "anchor")
 	b.wantText("#search-results", "<img src=x>")

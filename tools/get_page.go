@@ -101,23 +101,17 @@ func readPage(ctx context.Context, call *Call, document *access.Document, input 
 	return result, err
 }
 
-// noEntry names the ids that have the name in them, or else the page's first headings.
+// noEntry suggests entries like the one asked for, or else the page's first headings.
 func noEntry(p *page.Page, name string) error {
 	const most = 30
-	var ids []string
-	part := strings.ToLower(strings.TrimPrefix(name, "#"))
-	for _, anchor := range p.Anchors {
-		if len(ids) < most && strings.Contains(strings.ToLower(anchor.ID), part) {
-			ids = append(ids, anchor.ID)
-		}
-	}
+	ids := p.NamesLike(name, most)
 	if ids == nil {
 		for _, heading := range shortTOC(p.TOC, most) {
 			ids = append(ids, heading.ID)
 		}
 	}
 	return failure.New(http.StatusNotFound, "The page has no entry %.200q. Leave section and #anchor out to read all of it%s.", name,
-		when(ids != nil, fmt.Sprintf(", or use one of its ids, such as %.2000s", strings.Join(ids, ", "))))
+		when(ids != nil, fmt.Sprintf(", or use one such as %.2000s", strings.Join(ids, ", "))))
 }
 
 // minRoom is how many characters the toc and the front matter may each keep beside text that has to be cut.

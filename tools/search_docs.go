@@ -7,6 +7,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"github.com/caddywebmcp/caddy-webmcp/internal/access"
 	"github.com/caddywebmcp/caddy-webmcp/internal/index"
 	"github.com/caddywebmcp/caddy-webmcp/internal/outline"
 	"github.com/caddywebmcp/caddy-webmcp/internal/schema"
@@ -55,7 +56,7 @@ var searchDocs = define(Tool{
 		}
 	}
 	note := sentences(
-		noteMissing(results.Missing, s.prefix), noteEditions(results.BetterEditions, s.edition), s.noteIfEmpty(hits),
+		noteMissing(results, s.prefix), noteEditions(results.BetterEditions, s.edition), s.noteIfEmpty(hits),
 		when(results.Incomplete, "The results are incomplete: the site did not say whether you may read some pages. Try again shortly."),
 	)
 	if note != "" {
@@ -67,9 +68,9 @@ var searchDocs = define(Tool{
 	return groups, nil
 })
 
-func noteMissing(missing []index.Missing, prefix string) string {
+func noteMissing(results access.Results, prefix string) string {
 	var absent, corrected []string
-	for _, m := range missing[:min(len(missing), maxNoted)] {
+	for _, m := range results.Missing[:min(len(results.Missing), maxNoted)] {
 		if word := `"` + clip(m.Word, 40) + `"`; m.Correction == "" {
 			absent = append(absent, word)
 		} else {
@@ -77,7 +78,8 @@ func noteMissing(missing []index.Missing, prefix string) string {
 		}
 	}
 	return sentences(
-		when(absent != nil, fmt.Sprintf("No page%s has %s, so the topic may not be covered.", when(prefix != "", " under that path"), strings.Join(absent, " or "))),
+		when(absent != nil, fmt.Sprintf("No page%s has %s%s.", when(prefix != "", " under that path"), strings.Join(absent, " or "),
+			when(results.BetterEditions == nil, ", so the topic may not be covered"))),
 		sentences(corrected...),
 	)
 }

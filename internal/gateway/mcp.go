@@ -2,7 +2,6 @@ package gateway
 
 import (
 	"context"
-	"fmt"
 	"net/http"
 	"runtime/debug"
 	"sync"
@@ -22,9 +21,9 @@ type mcpCaller struct {
 
 func (g *Gateway) newMCP() http.Handler {
 	server := mcp.NewServer(&mcp.Implementation{Name: "caddy-webmcp", Version: version()}, &mcp.ServerOptions{
-		Instructions: "These tools read one documentation site. Search or list its pages, then read them as Markdown.",
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
 	})
+	server.AddReceivingMiddleware(describeSite)
 	for _, tool := range g.Tools {
 		if tool.NeedsBrowser {
 			continue
@@ -75,17 +74,12 @@ func (w uncached) Write(p []byte) (int, error) {
 }
 
 func mcpHandler(tool *tools.Tool) mcp.ToolHandler {
-	return func(ctx context.Context, request *mcp.CallToolRequest) (result *mcp.CallToolResult, err error) {
-		// The SDK runs this in a goroutine of its own, where a panic would end the process.
-		defer func() {
-			if cause := recover(); cause != nil {
-				result, err = nil, fmt.Errorf("internal error: %v", cause)
-			}
-		}()
+	return func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		caller := ctx.Value(mcpCallerKey{}).(*mcpCaller)
 		caller.Lock()
 		defer caller.Unlock()
-		value, err := tool.Run(ctx, caller.newCall(), request.Params.Arguments)
+		// The request's context ends when the client disconnects. The SDK's does not.
+		value, err := tool.Run(caller.r.Context(), caller.newCall(), request.Params.Arguments)
 		if err != nil {
 			return &mcp.CallToolResult{IsError: true, Content: texts(caller.explain(err).Message)}, nil
 		}

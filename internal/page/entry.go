@@ -59,6 +59,18 @@ func (c *Content) Entry(name string) (Entry, bool) {
 	return Entry{}, false
 }
 
+// NamesLike returns names for up to n entries whose id or text has part in it, in any case.
+func (c *Content) NamesLike(part string, n int) (names []string) {
+	part = strings.ToLower(strings.TrimPrefix(part, "#"))
+	for heading := range c.entries {
+		name := cmp.Or(heading.ID, heading.Text)
+		if len(names) < n && strings.Contains(strings.ToLower(heading.ID+"\n"+heading.Text), part) && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 // entries yields all that has a name. An anchor comes before the section with its id, since its span is more exact.
 func (c *Content) entries(yield func(Heading, Span) bool) {
 	for _, a := range c.Anchors {
