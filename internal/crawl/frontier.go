@@ -48,7 +48,9 @@ func (f *frontier) add(path string, t trust) {
 	f.seen[path] = t
 	switch {
 	case route.IsAction(path) && len(f.done) > 0: // the way to the home page may look like anything
-		f.add(route.Bare(path), t)
+		if bare := route.Bare(path); !isScript(bare) {
+			f.add(bare, t)
+		}
 	case !f.walk.Wanted(path):
 	case repeats(path):
 		f.walk.Skipped(path, health.Avoided, "its path repeats itself, as endless links do")

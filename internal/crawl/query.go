@@ -1,6 +1,7 @@
 package crawl
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -98,3 +99,6 @@ func (q *queryKeys) record(link string, isPage bool) {
 		}
 	}
 }
+
+// isScript reports whether a path is a program's, such as /detail.php, which shows no page without its parameters.
+func isScript(bare string) bool { return path.Ext(route.Key(bare)) != "" }
