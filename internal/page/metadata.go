@@ -29,7 +29,7 @@ func readMetadata(doc *html.Node, resolver *href.Resolver) (metadata, error) {
 	meta := metadata{tags: map[string]string{}}
 	seen, size := map[string]bool{}, 0
 	follow := func(address string) {
-		if address, _, _ = strings.Cut(address, "#"); address == "" {
+		if address == "" || address[0] == '#' && !strings.HasPrefix(address, "#/") {
 			return
 		}
 		if path := resolver.Resolve(address).Route; path != "" && !seen[path] {

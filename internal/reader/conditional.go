@@ -3,32 +3,42 @@ package reader
 import (
 	"context"
 	"net/http"
+	"slices"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/fetch"
 	"github.com/caddywebmcp/caddy-webmcp/internal/header"
 	"github.com/caddywebmcp/caddy-webmcp/internal/store"
 )
 
-// get asks conditionally if the stored page has validators. If the request has a lease, and so wants the content, a
+// get asks conditionally if there are validators. If the request has a lease, and so wants the content, a
 // 304 is returned only if it confirms the stored page.
-func (s Visitor) get(ctx context.Context, req fetch.Request, stored *store.Entry) (*fetch.Response, error) {
+func (s Visitor) get(ctx context.Context, req fetch.Request, stored store.Validators) (*fetch.Response, error) {
 	wantsContent := req.Lease != nil
-	if stored == nil || stored.ETag == "" && stored.LastModified == "" ||
+	if stored.ETag == "" && stored.LastModified == "" ||
 		// The crawler tries regardless: handlers may yet add the headers that they added last time.
 		wantsContent && !s.Crawling && s.Client.Identity() != stored.Identity {
-		return s.Client.Get(ctx, req)
+		return s.getFull(ctx, req)
 	}
 	conditional := req
 	conditional.ETag, conditional.LastModified = stored.ETag, stored.LastModified
 	response, err := s.Client.Get(ctx, conditional)
 	if err == nil && wantsContent && response.Status == http.StatusNotModified && !confirms(response, stored) {
-		return s.Client.Get(ctx, req)
+		return s.getFull(ctx, req)
+	}
+	return response, err
+}
+
+// getFull asks without validators, so that a 304 is the upstream's fault.
+func (s Visitor) getFull(ctx context.Context, req fetch.Request) (*fetch.Response, error) {
+	response, err := s.Client.Get(ctx, req)
+	if err == nil && response.Status == http.StatusNotModified {
+		return nil, fetch.StatusError(response.Status)
 	}
 	return response, err
 }
 
 // confirms reports whether a response is a 304 that proves that the upstream would have sent the stored page.
-func confirms(response *fetch.Response, stored *store.Entry) bool {
+func confirms(response *fetch.Response, stored store.Validators) bool {
 	if response.Status != http.StatusNotModified || response.Identity != stored.Identity {
 		return false
 	}
@@ -37,8 +47,8 @@ func confirms(response *fetch.Response, stored *store.Entry) bool {
 	return stored.ETag != "" || date == "" || date == stored.LastModified
 }
 
-// withValidators returns entry with the validators of a full response, if a later 304 for them can be trusted.
-func withValidators(entry *store.Entry, response *fetch.Response) *store.Entry {
+// validatorsOf returns the validators of a full response, if a later 304 for them can be trusted.
+func validatorsOf(response *fetch.Response) store.Validators {
 	h := response.Header
 	etag, date := h.Get("ETag"), h.Get("Last-Modified")
 	// A 304 may leave out X-Robots-Tag, which must not bring the page back into the index.
@@ -47,10 +57,23 @@ func withValidators(entry *store.Entry, response *fetch.Response) *store.Entry {
 	} else if etag == "" && !isReliableDate(h) {
 		date = ""
 	}
-	if etag == entry.ETag && date == entry.LastModified && response.Identity == entry.Identity {
+	return store.Validators{ETag: etag, LastModified: date, Identity: response.Identity}
+}
+
+// known returns the validators of an entry, which may be nil.
+func known(entry *store.Entry) store.Validators {
+	if entry == nil {
+		return store.Validators{}
+	}
+	return entry.Validators
+}
+
+// withValidators returns entry with the latest validators of its document and its files.
+func withValidators(entry *store.Entry, validators store.Validators, files []store.File) *store.Entry {
+	if validators == entry.Validators && slices.Equal(files, entry.Files) {
 		return entry
 	}
 	updated := *entry
-	updated.ETag, updated.LastModified, updated.Identity = etag, date, response.Identity
+	updated.Validators, updated.Files = validators, files
 	return &updated
 }

@@ -32,7 +32,7 @@ func (s Visitor) File(ctx context.Context, path string) Visit {
 	}
 	lease := budget.Fetches.Lease()
 	defer lease.Release()
-	response, err := s.get(ctx, fetch.Request{Route: path, Accept: acceptText, Lease: lease}, stored)
+	response, err := s.get(ctx, fetch.Request{Route: path, Accept: acceptText, Lease: lease}, known(stored))
 	v.Response = response
 	switch {
 	case errors.Is(err, fetch.ErrTooLarge):
@@ -52,7 +52,8 @@ func (s Visitor) File(ctx context.Context, path string) Visit {
 	case forPrograms.MatchString(response.Header.Get("Content-Type")):
 		return v.ends(Unreadable, errNotText)
 	}
-	if bodyHash := s.bodyHash(path, response); stored != nil && stored.BodyHash == bodyHash {
+	// The same bytes, read as a linked document, are another page.
+	if bodyHash := s.bodyHash("file "+path, response, nil); stored != nil && stored.BodyHash == bodyHash {
 		v.Entry = stored
 	} else {
 		v.Page = &page.Page{Summary: page.Summary{Route: path}, Content: page.Content{Markdown: string(response.Body)}}
@@ -61,7 +62,7 @@ func (s Visitor) File(ctx context.Context, path string) Visit {
 			v.Entry.FileType = "text/plain; charset=utf-8"
 		}
 	}
-	v.Entry, response.Body = withValidators(v.Entry, response), nil
+	v.Entry, response.Body = withValidators(v.Entry, validatorsOf(response), nil), nil
 	return v.ends(Found, nil)
 }
 

@@ -11,13 +11,18 @@ import (
 
 // Identify settles which page a visit found. Parameters that make no difference to the page are taken off its route,
 // and what the upstream sends for any unknown path or name counts as missing. For the crawler, a route with such
-// parameters is a redirect, so that each page is stored once.
+// parameters is a redirect, and a text file that repeats a page is missing, so that each page is stored once.
 func (s Visitor) Identify(ctx context.Context, v Visit) Visit {
 	if v.Outcome != Found && v.Outcome != Moved || s.isHome(v.Route) {
 		return v
 	}
 	if s.isUnknownName(ctx, v) {
 		return v.ends(Missing, ErrSoft404)
+	}
+	if s.Crawling {
+		if original, ok := s.original(ctx, v); ok {
+			return v.ends(Missing, errors.New("it only repeats "+original))
+		}
 	}
 	switch found := s.withoutIgnoredParams(ctx, v); {
 	case s.IsFallback(ctx, found):

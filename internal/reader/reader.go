@@ -3,12 +3,10 @@
 package reader
 
 import (
-	"bytes"
 	"context"
 	"encoding/hex"
 	"fmt"
 	"net/url"
-	"runtime"
 	"time"
 
 	"github.com/maypok86/otter/v2"
@@ -16,19 +14,17 @@ import (
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/budget"
 	"github.com/caddywebmcp/caddy-webmcp/internal/fetch"
-	"github.com/caddywebmcp/caddy-webmcp/internal/metrics"
 	"github.com/caddywebmcp/caddy-webmcp/internal/page"
 	"github.com/caddywebmcp/caddy-webmcp/internal/route"
 	"github.com/caddywebmcp/caddy-webmcp/internal/store"
-	"github.com/caddywebmcp/caddy-webmcp/internal/task"
 )
-
-// converting limits the conversions at once in the whole process, so that visitors' requests still get their turn.
-var converting = make(chan struct{}, runtime.GOMAXPROCS(0))
 
 // absenceTTL is how long "the upstream has no such file of its own" is believed. Under load it halves the requests that
 // a twin costs the upstream.
 const absenceTTL = time.Second
+
+// rememberedFiles bounds each cache of the files that pages are built from.
+const rememberedFiles = 10_000
 
 // contentWeight is the memory that a page takes, with its sections, for each byte of its Markdown.
 const contentWeight = 3
@@ -40,6 +36,10 @@ type Reader struct {
 	// pages is keyed by a hash of the response, so it serves only callers who have just been sent those very bytes.
 	pages  *otter.Cache[[16]byte, *page.Page]
 	absent *otter.Cache[string, struct{}]
+	// lastFiles holds, by host and route, the files that a page was last built from for a caller.
+	lastFiles *otter.Cache[string, []store.File]
+	// versions lets a caller whose validators are not the crawler's ask for those files conditionally too.
+	versions *otter.Cache[versionKey, store.File]
 }
 
 // New returns a Reader that finds content by the given selectors and keeps up to memory bytes of converted pages.
@@ -59,6 +59,11 @@ func New(content string, ignore []string, memory int64) (*Reader, error) {
 			MaximumSize:      10_000,
 			ExpiryCalculator: otter.ExpiryWriting[string, struct{}](absenceTTL),
 		}),
+		lastFiles: otter.Must(&otter.Options[string, []store.File]{
+			MaximumWeight: rememberedFiles,
+			Weigher:       func(_ string, files []store.File) uint32 { return uint32(1 + len(files)) },
+		}),
+		versions: otter.Must(&otter.Options[versionKey, store.File]{MaximumSize: rememberedFiles}),
 	}, nil
 }
 
@@ -66,6 +71,8 @@ func New(content string, ignore []string, memory int64) (*Reader, error) {
 func (r *Reader) Close() {
 	r.pages.StopAllGoroutines()
 	r.absent.StopAllGoroutines()
+	r.lastFiles.StopAllGoroutines()
+	r.versions.StopAllGoroutines()
 }
 
 // Current reports whether entry was converted with today's settings.
@@ -85,7 +92,7 @@ type Upstream struct {
 
 // As returns a visitor who sends requests with client.
 func (u *Upstream) As(client fetch.Client) Visitor {
-	return Visitor{Upstream: u, Client: client, Store: u.Folder.Pages(), probes: new(probes)}
+	return Visitor{Upstream: u, Client: client, Store: u.Folder.Pages(), probes: new(probes), recent: new(recentAnswers)}
 }
 
 // Visitor reads an upstream's pages with one set of headers and one address.
@@ -99,6 +106,7 @@ type Visitor struct {
 	Crawling bool
 
 	probes *probes
+	recent *recentAnswers
 }
 
 // stored returns the usable entry for path, or nil.
@@ -107,45 +115,6 @@ func (s Visitor) stored(path string) *store.Entry {
 		return entry
 	}
 	return nil
-}
-
-func (s Visitor) bodyHash(path string, response *fetch.Response) [16]byte {
-	body := xxh3.Hash128(response.Body)
-	return xxh3.HashString128(fmt.Sprint(s.configHash, body, " ", s.Origin.Hostname(), " ", response.Header.Get("Content-Type"), " ", path)).Bytes()
-}
-
-func (s Visitor) convert(ctx context.Context, path string, bodyHash [16]byte, response *fetch.Response) (*page.Page, error) {
-	run := func(ctx context.Context, _ [16]byte) (p *page.Page, err error) {
-		defer task.Recover(&err)
-		// Measured on prose, tables and bare tags: the tree and the Markdown take this much at their peak.
-		cost, lease := 5*len(response.Body)+180*bytes.Count(response.Body, []byte("<")), budget.Work.Lease()
-		defer lease.Release()
-		if cost > budget.MemoryLimit()/3*2 {
-			return nil, fmt.Errorf("converting it takes %d MB, more than two thirds of this server's memory limit", cost/1e6)
-		}
-		if err := lease.Grow(ctx, cost); err != nil {
-			return nil, err
-		}
-		select {
-		case converting <- struct{}{}:
-			defer func() { <-converting }()
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		}
-		metrics.CacheLookups.WithLabelValues("converted").Inc()
-		pageURL := route.URL(path)
-		pageURL.Scheme, pageURL.Host = s.Origin.Scheme, s.Origin.Host
-		p, err = s.converter.Convert(response.Body, response.Header.Get("Content-Type"), pageURL)
-		if err == nil && !s.Crawling {
-			p = &page.Page{Summary: p.Summary, Content: p.Content}
-		}
-		return p, err
-	}
-	if p, ok := s.pages.GetIfPresent(bodyHash); ok && !s.Crawling {
-		metrics.CacheLookups.WithLabelValues("memory").Inc()
-		return p, nil
-	}
-	return s.cached(ctx, bodyHash, run)
 }
 
 // Content returns the content of a stored page, from memory or from disk.

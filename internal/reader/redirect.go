@@ -40,6 +40,8 @@ func (s Visitor) redirect(v Visit, location string) Visit {
 	}
 	elsewhere := !s.isOwnHost(v, target)
 	switch {
+	case to == v.Route && target.Fragment == "/": // a hash router starts there
+		to += "#/"
 	// Adding a slash is no move, whatever name the upstream believes that it has.
 	case valid && to != v.Route && route.Key(to) == route.Key(v.Route) && (!elsewhere || route.Bare(to) == route.Bare(v.Route)+"/"):
 	case returnParam.MatchString(target.RawQuery), topSignIn.MatchString(target.Path),

@@ -9,6 +9,7 @@ import (
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/fetch"
 	"github.com/caddywebmcp/caddy-webmcp/internal/route"
+	"github.com/caddywebmcp/caddy-webmcp/internal/source"
 )
 
 // Why a route has no page.
@@ -42,6 +43,9 @@ func (s Visitor) Exact(ctx context.Context, path string) Visit {
 	}
 	stored := s.stored(path)
 	v := s.visit(ctx, path, stored)
+	if v.Outcome == Moved && v.Target == path+"#/" { // The same document shows that page.
+		return s.Exact(ctx, v.Target)
+	}
 	// The crawler stores no fallback, so a page that reads as the stored one needs no probe.
 	if stored == nil || v.Entry == nil || v.Entry.Fingerprint != stored.Fingerprint {
 		v = s.Identify(ctx, v)
@@ -89,6 +93,11 @@ func (s Visitor) find(ctx context.Context, path string) Visit {
 				best = v
 			}
 		default:
+			return v
+		}
+	}
+	if best.Outcome == Missing && source.IsText(path) && !slices.Contains(variants, path) { // no twin, but perhaps a file
+		if v := s.Exact(ctx, path); v.Outcome == Found {
 			return v
 		}
 	}

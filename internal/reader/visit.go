@@ -4,12 +4,14 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"slices"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/budget"
 	"github.com/caddywebmcp/caddy-webmcp/internal/fetch"
 	"github.com/caddywebmcp/caddy-webmcp/internal/metrics"
 	"github.com/caddywebmcp/caddy-webmcp/internal/page"
 	"github.com/caddywebmcp/caddy-webmcp/internal/route"
+	"github.com/caddywebmcp/caddy-webmcp/internal/source"
 	"github.com/caddywebmcp/caddy-webmcp/internal/store"
 )
 
@@ -80,9 +82,12 @@ const acceptHTML = "text/html,application/xhtml+xml;q=0.9,*/*;q=0.8"
 // response proves that the visitor is shown the stored page.
 func (s Visitor) Check(ctx context.Context, path string) Visit {
 	stored := s.stored(path)
+	if stored != nil && stored.Files != nil { // The document is only a shell.
+		return s.visit(ctx, path, stored)
+	}
 	v := s.check(ctx, path, stored, nil)
 	if v.Outcome == Found {
-		if stored != nil && stored.BodyHash == s.bodyHash(path, v.Response) {
+		if stored != nil && stored.BodyHash == s.bodyHash(path, v.Response, nil) {
 			v.Entry = stored
 		}
 		v.Response.Body = nil
@@ -95,7 +100,25 @@ func (s Visitor) check(ctx context.Context, path string, stored *store.Entry, le
 	if stored != nil && stored.FileType != "" {
 		stored = nil
 	}
-	response, err := s.get(ctx, fetch.Request{Route: path, Accept: acceptHTML, HTMLOnly: true, Lease: lease}, stored)
+	isText := source.IsText(path)
+	response, err := s.get(ctx, fetch.Request{Route: path, Accept: acceptHTML, HTMLOnly: !isText, Lease: lease}, known(stored))
+	v := s.classify(path, response, err)
+	switch {
+	case v.Outcome != Found:
+	case !response.Ours && !s.isBareHome(ctx, path):
+		return v.ends(Missing, ErrNotOurs)
+	case response.Status == http.StatusNotModified:
+		if confirms(response, known(stored)) {
+			v.Entry = stored
+		}
+	case !response.IsHTML() && (!isText || forPrograms.MatchString(response.Header.Get("Content-Type"))):
+		return v.ends(Missing, ErrNotHTML)
+	}
+	return v
+}
+
+// classify sorts an answer by its status.
+func (s Visitor) classify(path string, response *fetch.Response, err error) Visit {
 	v := Visit{Route: path, Response: response}
 	switch {
 	case errors.Is(err, fetch.ErrDropped):
@@ -106,15 +129,7 @@ func (s Visitor) check(ctx context.Context, path string, stored *store.Entry, le
 		return v.ends(Failed, err)
 	}
 	switch status := response.Status; {
-	case status == http.StatusOK || status == http.StatusNotModified && stored != nil:
-		if !response.Ours && !s.isBareHome(ctx, path) {
-			return v.ends(Missing, ErrNotOurs)
-		}
-		if status == http.StatusOK && !response.IsHTML() {
-			return v.ends(Missing, ErrNotHTML)
-		} else if confirms(response, stored) {
-			v.Entry = stored
-		}
+	case status == http.StatusOK || status == http.StatusNotModified:
 		return v.ends(Found, nil)
 	case status/100 == 3 && response.Header.Get("Location") != "":
 		return s.redirect(v, response.Header.Get("Location"))
@@ -150,30 +165,35 @@ func (s Visitor) Visit(ctx context.Context, path string) Visit {
 func (s Visitor) Revisit(ctx context.Context, path string) Visit { return s.visit(ctx, path, nil) }
 
 func (s Visitor) visit(ctx context.Context, path string, stored *store.Entry) Visit {
-	path, _ = route.CutHash(path) // in an HTML page, a hash is only an anchor
+	if document, hash := route.CutHash(path); hash != "" && stored == nil {
+		// Unless the document sends its visitors to a hash route, the hash is only an anchor in it.
+		if v := s.Visit(ctx, document); v.Outcome != Moved || v.Target != document+"#/" {
+			return v.keeping(hash)
+		}
+	}
 	lease := budget.Fetches.Lease()
 	defer lease.Release()
 	v := s.check(ctx, path, stored, lease)
 	if v.Outcome != Found {
 		return v
 	}
-	if !s.Crawling { // A caller keeps the response for as long as its own client takes to read.
-		defer func() { v.Response.Body = nil }()
+	if response := v.Response; !s.Crawling { // A caller keeps the response for as long as its own client takes to read.
+		defer func() { response.Body = nil }()
 	}
-	if v.Entry == nil {
-		bodyHash := s.bodyHash(path, v.Response)
-		if v.Entry = stored; stored == nil || stored.BodyHash != bodyHash {
-			var err error
-			if v.Page, err = s.convert(ctx, path, bodyHash, v.Response); ctx.Err() != nil {
-				v.Entry, v.Page = nil, nil
-				return v.ends(Failed, ctx.Err())
-			} else if err != nil {
-				v.Entry = nil
-				return v.ends(Unreadable, err)
-			}
-			v.Entry = s.newEntry(v.Page, bodyHash)
-		}
-		v.Entry = withValidators(v.Entry, v.Response)
+	var err error
+	switch v.Entry, err = s.unchanged(ctx, v, stored); {
+	case err != nil || v.Entry != nil:
+	case v.Response.Status == http.StatusNotModified: // The shell is the same, but it has to be filled again.
+		return s.Revisit(ctx, path)
+	default:
+		v.Entry, v.Page, err = s.read(ctx, path, v.Response)
+	}
+	if file, ok := errors.AsType[sourceError](err); ok {
+		return Visit{Route: path, Response: file.Response}.ends(file.Outcome, err)
+	} else if err != nil && ctx.Err() != nil {
+		return v.ends(Failed, ctx.Err())
+	} else if err != nil {
+		return v.ends(Unreadable, err)
 	}
 	if v.Page == nil {
 		metrics.CacheLookups.WithLabelValues("disk").Inc()
@@ -187,4 +207,56 @@ func (s Visitor) visit(ctx context.Context, path string, stored *store.Entry) Vi
 		return v.ends(Missing, ErrNotFound)
 	}
 	return v
+}
+
+// keeping carries a hash over a redirect, as a browser does.
+func (v Visit) keeping(hash string) Visit {
+	if v.Outcome == Moved {
+		v.Target += "#" + hash
+	}
+	return v
+}
+
+// unchanged returns the stored entry, with its latest validators, if the visit found the very same page.
+func (s Visitor) unchanged(ctx context.Context, v Visit, stored *store.Entry) (*store.Entry, error) {
+	if stored == nil {
+		stored = s.ignoringQuery(v.Route)
+	}
+	if stored == nil {
+		return nil, nil
+	}
+	files, err := s.revalidate(ctx, stored.Files)
+	switch {
+	case err != nil:
+		return nil, err
+	case v.Entry != nil && sameContent(files, stored.Files):
+		return withValidators(stored, stored.Validators, files), nil
+	case v.Entry == nil && stored.BodyHash == s.bodyHash(stored.Route, v.Response, files):
+		return withValidators(stored, validatorsOf(v.Response), files), nil
+	}
+	return nil, nil
+}
+
+// ignoringQuery returns the stored page at a route's path if that is built from files, and links to none of the
+// route's parameters. It spares reading an API description again for each query that callers think of.
+func (s Visitor) ignoringQuery(path string) *store.Entry {
+	params, bare := route.Params(path), s.stored(route.Bare(path))
+	if len(params) == 0 || bare == nil || bare.Files == nil {
+		return nil
+	}
+	for _, link := range s.linkedQueries(path) {
+		if slices.ContainsFunc(route.Params(link), func(p route.Param) bool { return slices.Contains(params, p) }) {
+			return nil
+		}
+	}
+	return bare
+}
+
+// read converts a response, and describes the page.
+func (s Visitor) read(ctx context.Context, path string, response *fetch.Response) (*store.Entry, *page.Page, error) {
+	p, files, err := s.convert(ctx, path, response)
+	if err != nil {
+		return nil, nil, err
+	}
+	return withValidators(s.newEntry(p, s.bodyHash(path, response, files)), validatorsOf(response), files), p, nil
 }

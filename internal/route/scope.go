@@ -107,7 +107,7 @@ func (s Scope) Excludes(route string) bool {
 // assetExtensions are endings that no page has. Others may be part of a page's name, as in /node.js or /v1.2.
 var assetExtensions = strings.Fields(`.7z .apk .atom .avi .avif .bin .bmp .bz2 .css .csv .deb .dmg .docx .eot .epub .exe
 	.gif .gz .ico .ipynb .iso .jar .jpeg .jpg .mov .mp3 .mp4 .msi .ogg .otf .pdf .png .pptx .rpm .rss .svg .tar .tgz .tif
-	.tiff .ttf .txt .wasm .wav .webm .webp .whl .woff .woff2 .xlsx .xz .zip .zst`)
+	.tiff .ttf .wasm .wav .webm .webp .whl .woff .woff2 .xlsx .xz .zip .zst`)
 
 // IsAsset reports whether the name alone shows that route is not a page, which saves downloading it to find out.
 func IsAsset(route string) bool {

@@ -45,11 +45,14 @@ func buildDocsify(s *shell) error {
 	}
 	d := docsifyPage{shell: s, config: config}
 	d.Compiler = docsify.Compiler{Router: docsify.NewRouter(config, s.url.Path), Version4: docsify4.MatchString(src), Read: s.text}
-	if d.Router.UsesHash() {
-		d.Path = cmp.Or(s.hash, "/")
-		s.url.Fragment = d.Path
-	} else {
+	switch {
+	case !d.Router.UsesHash():
 		d.Path = strings.TrimSuffix(s.url.Path, "index.html")
+	case s.hash == "":
+		s.target = "#/"
+		return nil
+	default:
+		d.Path, s.url.Fragment = s.hash, s.hash
 	}
 	return d.build()
 }

@@ -37,6 +37,8 @@ type shell struct {
 	// problem says what could not be read, and unfilled that the page has nothing without it.
 	problem  string
 	unfilled bool
+	// target is where the script sends the browser at once, if anywhere.
+	target string
 }
 
 func newShell(doc *html.Node, pageURL *url.URL, read ReadFunc) *shell {

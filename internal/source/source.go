@@ -47,6 +47,8 @@ func Convert(converter *page.Converter, document File, pageURL *url.URL, read Re
 	}
 	if p.Problem = s.problem; s.unfilled {
 		p.Kind = page.Shell
+	} else if s.target != "" {
+		p.Kind, p.Target = page.Redirect, s.target
 	}
 	return p, nil
 }

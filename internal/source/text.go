@@ -17,6 +17,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/page"
+	"github.com/caddywebmcp/caddy-webmcp/internal/route"
 	"github.com/caddywebmcp/caddy-webmcp/internal/source/element"
 )
 
@@ -44,6 +45,22 @@ func CutFrontMatter(file string) (fields map[string]any, text string) {
 	}
 	return fields, file[len(match[0]):]
 }
+
+// IsText reports whether a route names a Markdown or a plain text document. The files that address crawlers are none.
+func IsText(path string) bool {
+	return textName.MatchString(route.Bare(path)) && !forCrawlers.MatchString(route.Bare(path))
+}
+
+// Namesake returns the route, in any URL variant, of the page that a text document would be the source of.
+func Namesake(path string) string {
+	return strings.Replace(sourceEndings.ReplaceAllString(route.Bare(path), ""), "/_sources/", "/", 1) // as Sphinx has them
+}
+
+var (
+	sourceEndings = regexp.MustCompile(`(?i)(\.(md|markdown|txt|rst|ipynb|adoc))+$`)
+	textName      = regexp.MustCompile(`(?i)\.(md|markdown|txt)$`)
+	forCrawlers   = regexp.MustCompile(`(?i)/(robots|llms[^/]*)\.txt$`)
+)
 
 // ConvertText reads the Markdown or plain text file at pageURL.
 func ConvertText(converter *page.Converter, file File, pageURL *url.URL) (*page.Page, error) {

@@ -33,10 +33,9 @@ type Entry struct {
 	page.Summary
 	// FileType is the Content-Type of a file, and empty for a page.
 	FileType string
-	// ETag and LastModified are empty if a 304 would not prove that the visitor is shown this very page.
-	ETag, LastModified string
-	// Identity is that of the request that got them. For any other, a 304 proves nothing.
-	Identity header.Identity
+	Validators
+	// Files are those, besides the document at its route, that the page was built from.
+	Files []File
 	// BodyHash hashes the response's body and everything else that conversion depends on.
 	BodyHash [16]byte
 	// ConfigHash hashes the settings that the page was converted with.
@@ -48,6 +47,23 @@ type Entry struct {
 	Shape  uint64
 	// Length is the size of the Markdown in bytes.
 	Length int
+}
+
+// Validators make a request conditional. They are empty if a 304 would not prove that the visitor is sent the same bytes.
+type Validators struct {
+	ETag, LastModified string
+	// Identity is that of the request that got them. For any other, a 304 proves nothing.
+	Identity header.Identity
+}
+
+// File is a file that a page's script would fetch, such as an API description, as one visitor was sent it.
+type File struct {
+	Route string
+	// Readable is false for a file that was missing or refused, and so gave the page no text.
+	Readable bool
+	// Hash stands for the file's content, or for why it could not be read.
+	Hash [16]byte
+	Validators
 }
 
 // Store is the cache of one site. The zero value has no folder and stays empty.

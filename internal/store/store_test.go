@@ -14,7 +14,7 @@ import (
 func put(t *testing.T, s *Store, route string) (*Entry, *page.Page) {
 	t.Helper()
 	p := &page.Page{Summary: page.Summary{Route: route, Title: "Wicks"}, Content: page.Content{Markdown: "# Wicks\n"}, Links: []string{"/a", "/b"}}
-	entry := &Entry{Summary: p.Summary, ETag: `"1"`, BodyHash: [16]byte{1}}
+	entry := &Entry{Summary: p.Summary, Validators: Validators{ETag: `"1"`}, BodyHash: [16]byte{1}}
 	if err := s.Put(entry, p, 1<<20); err != nil {
 		t.Fatal(err)
 	}

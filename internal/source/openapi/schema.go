@@ -59,13 +59,11 @@ func (all *schemas) of(n *tree.Node) *schema {
 	return s
 }
 
-// name gives the schema at n a section, and returns it.
-func (all *schemas) name(n *tree.Node, name string) *schema {
-	s := all.of(n)
-	if s.name == "" {
+// name gives the schema at n a section.
+func (all *schemas) name(n *tree.Node, name string) {
+	if s := all.of(n); s.name == "" {
 		s.name, s.base, all.named = name, s, append(all.named, s)
 	}
-	return s
 }
 
 // namedReference matches a reference to a definition or to a whole file, and captures the name of either.
@@ -102,8 +100,11 @@ func (s *schema) follow(reference *tree.Node) {
 		return
 	}
 	s.extend(target)
-	if match := namedReference.FindStringSubmatch(address); match != nil && s.name == "" {
-		s.base = s.all.name(target, match[1]+match[2])
+	if match := namedReference.FindStringSubmatch(address); match != nil {
+		s.all.name(target, match[1]+match[2])
+	}
+	if named := s.all.byNode[target]; s.name == "" && named != nil && named.name != "" {
+		s.base = named
 	}
 }
 
