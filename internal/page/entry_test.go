@@ -42,7 +42,7 @@ func TestEntry(t *testing.T) {
 		{`<h2>A</h2><p>Before.<a name="b"></a><h2>B</h2><p>Text.<h3>C</h3><h2>D</h2>`, "b", "## B\n\nText.\n\n### C"},
 		{`<h2 id="a"><span id="inner">A</span></h2><p>Text.<h2>B</h2>`, "inner", "## A\n\nText."},
 		{`<h2>Slack water</h2><p>Text.<h2>B</h2>`, "slack Water", "## Slack water\n\nText."},
-		{`<section id="m"><p>Since 1.0</p><h4>moor</h4></section><p>Ties up.<h4>cast</h4>`, "m", "Since 1.0\n\n#### moor\n\nTies up."},
+		{`<section id="m"><p>Since 1.0</p><h4>moor</h4></section><p>Ties up.<h4>cast</h4>`, "m", "#### moor\n\nSince 1.0\n\nTies up."},
 		{`<ul><li><section id="moor(int)"><h3>moor</h3><p>Ties up.</section><li><section><h3>cast</h3></section></ul>`, "moor(int)", "### moor\n\nTies up."},
 		{`<h3 id="f-1">f(a)</h3><h3>f(a, b)</h3><p>Text.<h3>g()</h3>`, "f-1", "### f(a)\n\n### f(a, b)\n\nText."},
 		{`<p>Before.</p><span id="x"></span><hr><h2>A</h2><p>Text.`, "x", "## A\n\nText."},

@@ -28,6 +28,9 @@ func TestFoldedPanels(t *testing.T) {
 		{`<dl><dt>Billing<dd aria-hidden="true">Monthly.</dl>`, "- **Billing**\n\n  Monthly."},
 		{`<div class="faq-item"><div>Billing</div><p hidden>Monthly.</p></div>`, "Billing\n\nMonthly."},
 		{`<p>It is <button aria-controls="more">free</button><span id="more" hidden> for now</span>.`, "It is free for now."},
+		{`<h2>Billing</h2><div hidden>Monthly.</div>`, "## Billing\n\nMonthly."},
+		{`<button>Yes</button><button>No</button><p hidden>Thank you.</p>`, ""},
+		{`<pre>make</pre><pre hidden>make</pre>`, "```\nmake\n```"},
 		{`<button>Copy</button><div hidden>Copied!</div><p>Text.</p><div hidden>No results</div>`, "Text."},
 		{`<button aria-controls="m">Menu</button><div id="m" hidden><a href="/b">B</a></div>`, ""},
 	})
@@ -48,6 +51,7 @@ func TestChildrenSetSideBySide(t *testing.T) {
 		{`<h2 style="display:inline-grid"><span>250</span><span>4K</span></h2>`, "## 250 4K"},
 		{`<style>@media screen { a, p.row { display: flex } }</style><p class="row"><span>250</span><span>4K</span></p>`, "250 4K"},
 		{`<div class="field"><span>depth</span><span>int</span></div>`, "depth int"},
+		{`<h2><span class="name">depth</span><span class="type">int</span></h2>`, "## depth int"},
 		{`<p><span>har</span><span>bour</span></p><div>un<span>moor</span><span>ed</span></div>`, "harbour\n\nunmoored"},
 		{`<div><span>os</span><span>.</span><span>walk</span></div>`, "os.walk"},
 	})
@@ -55,12 +59,13 @@ func TestChildrenSetSideBySide(t *testing.T) {
 
 func TestIconsInCells(t *testing.T) {
 	for cell, want := range map[string]string{
-		`<td><svg class="lucide lucide-check" aria-hidden="true"></svg>`: "✓",
-		`<td><svg class="translate-x-1 lucide-circle-x"></svg>`:          "✗",
-		`<td><span><svg><use href="#icon-xmark"></use></svg></span>`:     "✗",
-		`<td><i class="fa fa-check"></i> up to 5`:                        "✓ up to 5",
-		`<td><img src="/img/tick.png" width="16">`:                       "✓",
-		`<td class="no">`: "✗",
+		`<td><svg class="lucide lucide-check" aria-hidden="true"></svg>`:  "✓",
+		`<td><svg class="translate-x-1 lucide-circle-x"></svg>`:           "✗",
+		`<td><span><svg><use href="#icon-xmark"></use></svg></span>`:      "✗",
+		`<td><i class="fa fa-check"></i> up to 5`:                         "✓ up to 5",
+		`<td><img src="/img/tick.png" width="16">`:                        "✓",
+		`<td><span aria-hidden="true">✔</span>`:                           "✔",
+		`<td class="no">&nbsp;`:                                           "✗",
 		`<td><input type="checkbox" disabled checked>`:                    "✓",
 		`<td><i class="icon" title="Planned"></i>`:                        "Planned",
 		`<td><svg><title>Beta</title></svg>`:                              "Beta",
@@ -88,6 +93,8 @@ func TestWhiteSpaceThatCSSKeeps(t *testing.T) {
 		{"<div class='whitespace-pre'><span>up</span>\n  down</div>", fence},
 		{"<div style='white-space: pre'><div>up</div><div>  down</div></div>", fence},
 		{"<style>.cmd{white-space:pre-wrap;font-family:monospace}</style><p class='cmd'>up\n  down</p>", fence},
+		{"<div class='code'>up\n  down</div>", fence},
+		{"<table><tr><th>A<th>B<tr><td>a<td style='white-space:pre'>up\ndown</table>", "| A | B |\n| --- | --- |\n| a | `up`<br>`down` |"},
 		{"<div><code>up\n  down</code></div>", fence},
 		{"<p style='white-space:pre-line'>up\n  down</p>", "up  \ndown"},
 		{"<p>Run <code style='white-space:pre'>up</code> or <code>go\ndown</code>.</p>", "Run `up` or `go down`."},
@@ -128,6 +135,8 @@ func TestChangesOnLoad(t *testing.T) {
 		{`<!--$?--><template id="B:0"></template><!--$--><p>Wait</p><!--/$--><p>Loading</p><!--/$--><p>Last.</p></main>
 			<div hidden id="S:0"><p>First.</p><table><tr><th>A<th>B</tr><template id="P:a"></template></table></div>
 			<table hidden><tbody id="S:a"><tr><td>a<td>b</table>`, "First.\n\n| A | B |\n| --- | --- |\n| a | b |\n\nLast."},
+		{`<template id="B:0"></template>…<!--/$--><template id="B:1"></template>…<!--/$--><div hidden id="S:1"><p>First.</p></div>
+			<div hidden id="S:2"><p>Last.</p></div><script>$RC("B:0","S:1");$RC("B:1","S:2")</script>`, "First.\n\nLast."},
 		{`<!--$?--><template id="B:0"></template><p>Never finished.</p><!--/$-->`, "Never finished."},
 		{`<x-card><p>Body.</p><template shadowrootmode="open"><h2><slot name="title">None</slot></h2><slot></slot><slot name="end">End.</slot></template>
 			<span slot="title">Card</span></x-card><template><p>Unused.</p></template>`, "## Card\n\nBody.\n\nEnd."},

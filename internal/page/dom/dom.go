@@ -243,10 +243,6 @@ func Anchor(n *html.Node) string {
 	if id := InnerID(n); id != "" {
 		return id
 	}
-	// rustdoc writes a member's version before its heading.
-	if p := n.Parent; p != nil && p.DataAtom == atom.Section && p.LastChild == n && ID(p) != "" {
-		return ID(p)
-	}
 	const reach = 24 // steps; an anchor further away belongs to something else
 	var before string
 	for range reach {

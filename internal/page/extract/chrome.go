@@ -17,11 +17,15 @@ func (t *tidier) isUnseen(n *html.Node, f features) bool {
 	case f.hints&unseenHint != 0:
 		// In a cell it is what an icon means.
 		return t.cells == 0 || !isAlone(n)
+	case f.hidden && t.cells > 0 && dom.Has(n, "aria-hidden") && !dom.IsBlock(n) && isAloneInCell(n):
+		return false
+	case (f.hidden || f.hints&controlHint != 0) && f.aria != "tabpanel" && t.repeatsCode(n):
+		return true
 	case f.aria == "tooltip", f.hints&popupHint != 0 && n.DataAtom == atom.Span:
 		return true
 	case f.hints&controlHint != 0:
 		label, short := shortText(n, 24)
-		if short && (label == "" || strings.Contains(strings.ToLower(label), "cop")) && !dom.IsCode(n) || t.repeatsCode(n) {
+		if short && (label == "" || strings.Contains(strings.ToLower(label), "cop")) && !dom.IsCode(n) {
 			return true
 		}
 	}

@@ -16,13 +16,16 @@ import (
 func (t *tidier) isCodeBlock(n *html.Node, f features) bool {
 	if n.DataAtom == atom.Code {
 		// A style sheet that we do not read may keep the lines of code that has a div to itself.
-		return isBrokenIntoLines(n) || n.Parent.DataAtom == atom.Div && standsAlone(n) && keepsLineBreaks(n, features{hints: lineBreaksHint})
+		return isBrokenIntoLines(n) || n.Parent.DataAtom == atom.Div && standsAlone(n) && hasSeveralLines(n)
 	}
 	if dom.HasWord(dom.Attr(n, "class"), "mermaid") {
 		return n.FirstChild != nil && n.FirstChild == n.LastChild && n.FirstChild.Type == html.TextNode
 	}
 	if f.hints&codeHint == 0 {
 		return false
+	}
+	if class := dom.Attr(n, "class"); (class == "code" || class == "codeblock" || class == "code-block") && dom.Find(n, dom.IsBlock) == nil {
+		return hasSeveralLines(n)
 	}
 	// The first line may lie in a region that folds.
 	for inner, depth := n, 0; depth < 2; depth++ {

@@ -52,12 +52,12 @@ func (t *tidier) findFolds(found foldFinder) map[*html.Node]bool {
 
 // openerOf returns the element before a hidden block, or the button in that element, if it looks as if it opens the block.
 func (t *tidier) openerOf(panel *html.Node) *html.Node {
-	before := panel.PrevSibling
-	for steps := 0; before != nil && before.Type != html.ElementNode && steps < 4; steps++ {
-		before = before.PrevSibling
-	}
-	if before == nil || before.Type != html.ElementNode {
+	before := previousElement(panel)
+	if before == nil {
 		return nil
+	}
+	if other := previousElement(before); other != nil && other.DataAtom == atom.Button && before.DataAtom == atom.Button {
+		return nil // a choice, such as Yes and No
 	}
 	label, _ := shortText(before, 8*phrase)
 	if label == "" || isCopyLabel(label) {
@@ -66,9 +66,19 @@ func (t *tidier) openerOf(panel *html.Node) *html.Node {
 	if button := dom.Find(before, isToggle); button != nil && dom.Text(button) == label {
 		return button
 	}
-	if isToggle(before) || isQuestion(before) || panel.DataAtom == atom.Dd || dom.Has(panel, "aria-labelledby") ||
+	if isToggle(before) || isQuestion(before) || dom.Rank(before) > 1 || panel.DataAtom == atom.Dd || dom.Has(panel, "aria-labelledby") ||
 		(t.classOf(before).hints|t.classOf(panel.Parent).hints)&panelHint != 0 {
 		return before
+	}
+	return nil
+}
+
+// previousElement returns the element before n, if it is near.
+func previousElement(n *html.Node) *html.Node {
+	for range 4 {
+		if n = n.PrevSibling; n == nil || n.Type == html.ElementNode {
+			return n
+		}
 	}
 	return nil
 }

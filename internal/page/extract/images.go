@@ -27,28 +27,25 @@ func keepImage(n *html.Node, f features) bool {
 
 // realSource returns the URL that an image or a frame shows once it is scrolled to. Until then its src is a placeholder.
 func realSource(n *html.Node) string {
-	for _, key := range []string{"data-src", "data-lazy-src", "data-lazy", "data-original", "data-original-src", "data-lazyload", "data-echo", "src"} {
-		if address := dom.Attr(n, key); isAddress(address) {
-			return address
+	for _, key := range sourceAttributes {
+		address := strings.TrimSpace(dom.Attr(n, key))
+		if strings.HasSuffix(key, "srcset") {
+			address, _, _ = strings.Cut(address, " ")
+		}
+		if address != "" && !strings.HasPrefix(address, "data:") && (key == "src" || strings.ContainsAny(address, "./")) {
+			return strings.TrimSuffix(address, ",")
 		}
 	}
-	candidates := []*html.Node{n}
-	if n.Parent.DataAtom == atom.Picture {
-		candidates = append(candidates, n.Parent.FirstChild, dom.Next(n.Parent.FirstChild, n.Parent))
-	}
-	for _, c := range slices.DeleteFunc(candidates, func(c *html.Node) bool { return c == nil }) {
-		for _, a := range c.Attr {
-			if first, _, _ := strings.Cut(strings.TrimSpace(a.Val), " "); strings.Contains(a.Key, "src") && isAddress(first) {
-				return strings.TrimSuffix(first, ",")
-			}
+	if n.DataAtom == atom.Img && n.Parent.DataAtom == atom.Picture {
+		if source := previousElement(n); source != nil && source.DataAtom == atom.Source {
+			return realSource(source)
 		}
 	}
-	return dom.Attr(n, "src")
+	return ""
 }
 
-func isAddress(s string) bool {
-	return strings.ContainsAny(s, "./") && !strings.HasPrefix(s, "data:")
-}
+var sourceAttributes = strings.Fields("data-src data-lazy-src data-lazy data-lazyload data-original data-original-src data-echo " +
+	"data-srcset data-lazy-srcset src srcset")
 
 // keepFallbackImage makes a <noscript> the image in it, unless the image before it is that one already.
 func keepFallbackImage(n *html.Node) bool {
@@ -88,7 +85,7 @@ func (t *tidier) rewriteIcon(n *html.Node) bool {
 	switch n.DataAtom {
 	case atom.Svg:
 	case atom.Img, atom.Input, atom.I, atom.Span, atom.Td, 0:
-		if n.FirstChild != nil || dom.Attr(n, "alt") != "" {
+		if n.FirstChild != n.LastChild || n.FirstChild != nil && (n.FirstChild.Type != html.TextNode || dom.Shows(n.FirstChild)) || dom.Attr(n, "alt") != "" {
 			return false
 		}
 	default:
@@ -168,6 +165,7 @@ func (t *tidier) nameDrawing(n *html.Node) string {
 		return ""
 	}
 	var shape strings.Builder
+	shape.WriteString(dom.Attr(n, "class"))
 	for c := range n.Descendants() {
 		shape.WriteString(c.Data + dom.Attr(c, "d") + dom.Attr(c, "points") + dom.Attr(c, "href"))
 	}

@@ -47,3 +47,15 @@ func (t *tidier) rewriteMember(n *html.Node, f features) {
 	n.Parent.InsertBefore(heading, n)
 	t.rewriteCode(n, true)
 }
+
+// raiseHeading moves a member's heading ahead of the remark that floats beside it, such as its version, which would
+// otherwise end the section before.
+func raiseHeading(n *html.Node) {
+	children := following(n.FirstChild, 4)
+	if last := len(children) - 1; last > 0 && last < 3 && dom.Rank(children[last]) > 2 {
+		if _, short := shortText(children[0], phrase); short {
+			remove(children[last])
+			n.InsertBefore(children[last], n.FirstChild)
+		}
+	}
+}

@@ -84,9 +84,10 @@ func isPreformatted(n *html.Node, f features) bool {
 
 // keepsLineBreaks reports whether n has several lines of text, and CSS that shows them as such.
 func keepsLineBreaks(n *html.Node, f features) bool {
-	if f.hints&lineBreaksHint == 0 {
-		return false
-	}
+	return f.hints&lineBreaksHint != 0 && hasSeveralLines(n)
+}
+
+func hasSeveralLines(n *html.Node) bool {
 	hasText, hasBreak := false, false
 	return dom.Find(n, func(c *html.Node) bool {
 		if c.Type != html.TextNode {
@@ -126,17 +127,16 @@ func spaceChildren(n *html.Node, f features) {
 	}
 	for c := n.FirstChild; c.NextSibling != nil; c = c.NextSibling {
 		next := c.NextSibling
-		if !dom.IsBlock(c) && !dom.IsBlock(next) && (isFlex && (c.Type != html.TextNode || next.Type != html.TextNode) || isLabel(next) && wordsTouch(c, next)) {
+		if !dom.IsBlock(c) && !dom.IsBlock(next) && (isFlex && (c.Type != html.TextNode || next.Type != html.TextNode) || areLabels(c, next) && wordsTouch(c, next)) {
 			n.InsertBefore(text(" "), next)
 			c = c.NextSibling
 		}
 	}
 }
 
-// mayBeRow reports whether n holds only elements, which a style sheet that we do not read may set side by side. In
-// running text, editors split even a word into spans.
+// mayBeRow reports whether n holds only elements, which a style sheet that we do not read may set side by side.
 func mayBeRow(n *html.Node) bool {
-	if n.DataAtom == atom.P || dom.Rank(n) > 0 || above(n, 2, dom.IsCode) != nil {
+	if above(n, 2, dom.IsCode) != nil {
 		return false
 	}
 	for c := range n.ChildNodes() {
@@ -145,6 +145,16 @@ func mayBeRow(n *html.Node) bool {
 		}
 	}
 	return true
+}
+
+// areLabels reports whether two neighbours may be separate labels. In running text, editors split even a word into
+// spans, but of one class.
+func areLabels(left, right *html.Node) bool {
+	if p := left.Parent; p.DataAtom == atom.P || dom.Rank(p) > 0 {
+		a, b := dom.Attr(left, "class"), dom.Attr(right, "class")
+		return a != "" && b != "" && a != b && isLabel(right)
+	}
+	return isLabel(left) || isLabel(right)
 }
 
 func isLabel(n *html.Node) bool {
@@ -165,7 +175,8 @@ func wordsTouch(left, right *html.Node) bool {
 	}
 	last, _ := utf8.DecodeLastRuneInString(left.Data)
 	first, _ := utf8.DecodeRuneInString(right.Data)
-	isInitial := len(left.Data) == 1 && unicode.IsLetter(last)
-	return left.Type == html.TextNode && right.Type == html.TextNode && !isInitial &&
+	// One letter is an initial or an ending.
+	isAffix := len(left.Data) == 1 && unicode.IsLetter(last) || len(right.Data) == 1 && unicode.IsLetter(first)
+	return left.Type == html.TextNode && right.Type == html.TextNode && !isAffix &&
 		unicode.In(last, unicode.Letter, unicode.Digit) && unicode.In(first, unicode.Letter, unicode.Digit)
 }

@@ -185,7 +185,10 @@ func (t *tidier) enter(n *html.Node, f features) bool {
 	case f.aria == "table", f.aria == "grid", f.aria == "treegrid":
 		rewriteARIATable(n)
 	case isPreformatted(n, f):
-		return t.rewriteCode(n, false)
+		if dom.IsCode(n) {
+			return t.rewriteCode(n, false)
+		}
+		wrapChildren(n, atom.Pre)
 	case keepsLineBreaks(n, f):
 		breakLines(n)
 	}
@@ -231,6 +234,9 @@ func (t *tidier) leave(n *html.Node, f features, w *Weight) {
 			n.AppendChild(text(" "))
 		}
 		return
+	}
+	if f.id != "" && w.Headings == 1 && w.Prose < 10*phrase {
+		raiseHeading(n)
 	}
 	if w.Fences == 1 && t.isCodeFrame(n, f) {
 		t.absorbCodeFrame(n)

@@ -3,7 +3,9 @@
 package onload
 
 import (
+	"cmp"
 	"encoding/hex"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -48,37 +50,50 @@ func apply(parent *html.Node, segments map[string]*html.Node, depth int) bool {
 	return true
 }
 
-// reactID matches the id of a Suspense boundary (B), a placeholder (P) or the segment that fills either (S).
-var reactID = regexp.MustCompile(`^(.*)([BPS])(:[0-9a-f]+)$`)
+var (
+	// segmentID matches the id of a streamed segment, whose number is mostly that of its Suspense boundary (B) or placeholder (P).
+	segmentID = regexp.MustCompile(`^(.*)S(:[0-9a-f]+)$`)
+	// completion matches the call that names a boundary and its segment. Their numbers differ in React 18.2.
+	completion = regexp.MustCompile(`\$R[CR]\("([^"]+)", ?"([^"]+)"`)
+)
 
-// takeSegments removes the hidden elements in which React streams the parts of a page, and returns them by id.
+// takeSegments removes the hidden elements in which React streams the parts of a page, and returns them by the id of
+// the template that each replaces.
 func takeSegments(doc *html.Node) map[string]*html.Node {
-	segments := map[string]*html.Node{}
+	byID, boundaries := map[string]*html.Node{}, map[string]string{}
 	for n := doc; n != nil; n = dom.Next(n, doc) {
-		if !dom.Has(n, "hidden") {
-			continue
+		if n.DataAtom == atom.Script && n.FirstChild != nil {
+			for _, call := range completion.FindAllStringSubmatch(n.FirstChild.Data, -1) {
+				boundaries[call[2]] = call[1]
+			}
 		}
 		// Rows come in a hidden table, whose tbody or tr has the id.
-		for inner, depth := n, 0; inner != nil && depth < 3; inner, depth = inner.FirstChild, depth+1 {
-			if m := reactID.FindStringSubmatch(dom.Attr(inner, "id")); m != nil && m[2] == "S" && segments[m[0]] == nil {
-				segments[m[0]] = inner
+		for inner, depth := n, 0; dom.Has(n, "hidden") && inner != nil && depth < 3; inner, depth = inner.FirstChild, depth+1 {
+			if id := dom.Attr(inner, "id"); segmentID.MatchString(id) {
+				byID[id] = inner
 			}
 		}
 	}
-	for _, segment := range segments {
+	segments := map[string]*html.Node{}
+	for _, id := range slices.Sorted(maps.Keys(byID)) {
+		segment := byID[id]
 		segment.Parent.RemoveChild(segment)
+		segments[segmentID.ReplaceAllString(id, "${1}P$2")] = segment
+		if boundary := segmentID.ReplaceAllString(id, "${1}B$2"); boundaries[id] != "" || segments[boundary] == nil {
+			segments[cmp.Or(boundaries[id], boundary)] = segment
+		}
 	}
 	return segments
 }
 
 // insertSegment puts a streamed segment after its template, in place of the fallback that shows while it loads.
 func insertSegment(template *html.Node, segments map[string]*html.Node) {
-	m := reactID.FindStringSubmatch(dom.Attr(template, "id"))
-	if m == nil || segments[m[1]+"S"+m[3]] == nil {
+	id := dom.Attr(template, "id")
+	if segments[id] == nil {
 		return
 	}
 	// The fallback ends at the comment "/$", and may hold boundaries of its own.
-	for open := 1; m[2] == "B" && open > 0 && template.NextSibling != nil; {
+	for open := 1; strings.Contains(id, "B:") && open > 0 && template.NextSibling != nil; {
 		n := template.NextSibling
 		if n.Type == html.CommentNode && n.Data == "/$" {
 			open--
@@ -87,7 +102,7 @@ func insertSegment(template *html.Node, segments map[string]*html.Node) {
 		}
 		n.Parent.RemoveChild(n)
 	}
-	id, next := m[1]+"S"+m[3], template.NextSibling
+	next := template.NextSibling
 	for _, n := range takeChildren(segments[id]) {
 		template.Parent.InsertBefore(n, next)
 	}
