@@ -6,13 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"strconv"
 	"time"
 
 	"github.com/zeebo/xxh3"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/budget"
 	"github.com/caddywebmcp/caddy-webmcp/internal/fetch"
+	"github.com/caddywebmcp/caddy-webmcp/internal/header"
 )
 
 // How long all requests wait after one has failed, unless Retry-After asks for more.
@@ -147,10 +147,5 @@ func (a attempt) pause() time.Duration {
 	if a.err != nil {
 		return pause
 	}
-	value := a.Header.Get("Retry-After")
-	if seconds, err := strconv.ParseUint(value, 10, 31); err == nil {
-		return max(pause, time.Duration(seconds)*time.Second)
-	}
-	date, _ := http.ParseTime(value) // no date is one long past
-	return max(pause, time.Until(date))
+	return max(pause, header.RetryAfter(a.Header))
 }

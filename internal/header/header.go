@@ -5,8 +5,20 @@ import (
 	"iter"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 )
+
+// RetryAfter returns how long a response asks its client to wait. That is at most 0 if it does not say.
+func RetryAfter(h http.Header) time.Duration {
+	value := h.Get("Retry-After")
+	if seconds, err := strconv.ParseUint(value, 10, 31); err == nil {
+		return time.Duration(seconds) * time.Second
+	}
+	date, _ := http.ParseTime(value) // no date is one long past
+	return time.Until(date)
+}
 
 // Items yields the members of a comma-separated header.
 func Items(lines []string) iter.Seq[string] {
