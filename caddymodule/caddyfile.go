@@ -34,6 +34,7 @@ var handlerOptions = map[string]option[Config]{
 	"instructions":  phrase("<text>", func(c *Config) *string { return &c.Instructions }),
 	"base":          one("<path>", func(c *Config) *string { return &c.Base }),
 	"public_origin": one("<origin>", func(c *Config) *string { return &c.PublicOrigin }),
+	"front_proxy":   one("open", func(c *Config) *string { return &c.FrontProxy }),
 	"exposed_to":    list("<origin>", func(c *Config) *[]string { return &c.ExposedTo }),
 	"origin_trial":  list("<token>", func(c *Config) *[]string { return &c.OriginTrial }),
 	"tool_prefix":   one("<prefix>", func(c *Config) *string { return &c.ToolPrefix }),

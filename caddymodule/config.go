@@ -24,7 +24,12 @@ type Config struct {
 	Base string `json:"base,omitempty"`
 
 	// The origin in the URLs that we print, such as https://docs.example.com. Default: that of each request.
+	// Behind a proxy, it is also where pages are checked. Default: the host name in the site's address.
 	PublicOrigin string `json:"public_origin,omitempty"`
+
+	// "open" vouches that a proxy in front of Caddy restricts no path, or that exclude repeats its rules.
+	// Default: each page is checked at the site's public address before it is shown to a caller behind a proxy.
+	FrontProxy string `json:"front_proxy,omitempty"`
 
 	// Other origins whose frames and scripts may call the tools.
 	ExposedTo []string `json:"exposed_to,omitempty"`

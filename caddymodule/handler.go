@@ -120,6 +120,7 @@ func (h *Handler) start() {
 	h.warnOfTrialTokens(place)
 	listener := listenerOf(h.server)
 	s.sites.Scope, s.sites.Fetcher, s.sites.Logger = scope, fetcher{h}, h.logger
+	s.sites.Rules = findPathRules(h.server, h, scope.Base)
 	s.sites.Hosts, s.sites.Patterns, s.sites.Origin = place.hosts, place.patterns, listener.origin
 	// A server's name would not do: the Caddyfile numbers servers anew when one is added.
 	s.sites.Key = fmt.Sprint(h.server.Listen, " ", scope.Base, " ", place.duplicates)
@@ -143,7 +144,7 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request, next caddyht
 	if mark, isFetch := r.Context().Value(fetchKey{}).(*fetchMark); isFetch {
 		mark.handler = h
 		caddyhttp.SetVar(r.Context(), caddyhttp.LogSkipVar, true)
-		if h.gateway.IsScript(sent.Path) { // the gateway is finding out whether this URL gets here
+		if h.gateway.IsProbe(sent) {
 			return nil
 		}
 		return next.ServeHTTP(w, r)

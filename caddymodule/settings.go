@@ -126,6 +126,9 @@ func (c *Config) resolvePaths(s *settings) (err error) {
 		if decoded, err := url.PathUnescape(pattern); err == nil {
 			pattern = decoded
 		}
+		if pattern != "/" && strings.HasSuffix(pattern, "/") { // a folder; "/" alone is the home page
+			pattern += "*"
+		}
 		s.exclude = append(s.exclude, strings.ToLower(pattern))
 	}
 	return nil
@@ -140,6 +143,10 @@ func (c *Config) resolveOrigins(s *settings, expand func(string) string) error {
 		}
 		s.gateway.PublicOrigin = &url.URL{Scheme: u.Scheme, Host: strings.ToLower(u.Host)}
 	}
+	if c.FrontProxy != "" && c.FrontProxy != "open" {
+		return fmt.Errorf("front_proxy %q is unknown; write front_proxy open, or leave it out to have pages checked at the public address", c.FrontProxy)
+	}
+	s.sites.PublicOrigin, s.sites.FrontProxyOpen = s.gateway.PublicOrigin, c.FrontProxy == "open"
 	for _, entry := range c.ExposedTo {
 		origin, err := custom.ParseOrigin(entry)
 		if err != nil {

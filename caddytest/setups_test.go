@@ -89,7 +89,7 @@ func TestSetUps(t *testing.T) {
 		},
 		{
 			"TLS terminator",
-			"docs.example.com:{port} {\ntls internal\nreverse_proxy 127.0.0.1:{port2}\n}\nhttp://docs.example.com:{port2} {\nwebmcp\n" + files + "}",
+			"docs.example.com:{port} {\ntls internal\nreverse_proxy 127.0.0.1:{port2}\n}\nhttp://docs.example.com:{port2} {\nwebmcp {\nfront_proxy open\n}\n" + files + "}",
 			[]string{"https://docs.example.com:{port}/", "otter"},
 		},
 	} {

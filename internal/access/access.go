@@ -8,6 +8,7 @@ import (
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/crawl"
 	"github.com/caddywebmcp/caddy-webmcp/internal/failure"
+	"github.com/caddywebmcp/caddy-webmcp/internal/frontproxy"
 	"github.com/caddywebmcp/caddy-webmcp/internal/publish"
 	"github.com/caddywebmcp/caddy-webmcp/internal/reader"
 	"github.com/caddywebmcp/caddy-webmcp/search"
@@ -26,8 +27,9 @@ type Guard struct {
 	// Provider answers searches in place of the local index.
 	Provider search.Provider
 	Cache    *Cache
-	// Matchers returns a value that is the same for two paths if the path matchers in the server's config treat them alike.
-	Matchers func(path string) string
+	Rules    Rules
+	// Front is nil if the operator vouches for what stands in front of the server.
+	Front *frontproxy.Site
 	// FirstSession ends once the crawler has asked for the home page, and FirstPass once callers should no longer wait for
 	// a complete catalog.
 	FirstSession, FirstPass <-chan struct{}

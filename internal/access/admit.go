@@ -23,6 +23,13 @@ func (c *Caller) Admit(ctx context.Context) (*View, error) {
 	}
 	s := c.guard.Crawler.Session()
 	c.visitor.Home = s.Home
+	public := make(chan error, 1)
+	go func() {
+		var err error
+		defer func() { public <- err }()
+		defer task.Recover(&err)
+		err = c.checkPublicAddress(ctx)
+	}()
 	paths, visits := slices.Compact([]string{s.StartURL, s.Home}), make([]reader.Visit, 2)
 	if err := task.Each(len(paths), paths, func(path string) { visits[slices.Index(paths, path)] = c.checkHome(ctx, s, path) }); err != nil {
 		return nil, err
@@ -31,6 +38,9 @@ func (c *Caller) Admit(ctx context.Context) (*View, error) {
 		if c.observe(v); v.Outcome != reader.Found {
 			return nil, v.Err()
 		}
+	}
+	if err := <-public; err != nil {
+		return nil, err
 	}
 	if home := visits[len(paths)-1]; s.Private && home.Entry != nil {
 		c.remember(home)
@@ -42,13 +52,10 @@ func (c *Caller) Admit(ctx context.Context) (*View, error) {
 
 func (c *Caller) checkHome(ctx context.Context, s *crawl.Session, path string) reader.Visit {
 	check := func(path string) reader.Visit { return c.visitor.Check(ctx, path) }
-	var v reader.Visit
-	if s.Private {
-		v = c.visitor.Visit(ctx, path) // only its body shows a sign-in form for what it is
-	} else {
-		v = check(path)
-	}
-	if !s.Denied && path == s.Home && c.visitor.IsNotice(ctx, v, s.Visitor) {
+	v := c.revalidate(ctx, path)
+	r, recorded := c.guard.Crawler.Records.Get(path)
+	isHome := recorded && v.Entry != nil && v.Entry.Title == r.Title
+	if !s.Denied && path == s.Home && !isHome && c.visitor.IsNotice(ctx, v, s.Visitor) {
 		v.Outcome, v.Reason = reader.Refused, errNotice
 	}
 	if v.Outcome != reader.Moved {

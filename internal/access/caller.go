@@ -7,6 +7,7 @@ import (
 	"github.com/caddywebmcp/caddy-webmcp/internal/catalog"
 	"github.com/caddywebmcp/caddy-webmcp/internal/crawl"
 	"github.com/caddywebmcp/caddy-webmcp/internal/fetch"
+	"github.com/caddywebmcp/caddy-webmcp/internal/frontproxy"
 	"github.com/caddywebmcp/caddy-webmcp/internal/header"
 	"github.com/caddywebmcp/caddy-webmcp/internal/page"
 	"github.com/caddywebmcp/caddy-webmcp/internal/reader"
@@ -19,18 +20,22 @@ import (
 type Caller struct {
 	guard   *Guard
 	visitor reader.Visitor
-	view    *View
-	key     callerKey
+	// requested is the route that the request names. front is nil unless it has come through a proxy.
+	requested string
+	front     *frontproxy.Visitor
+	view      *View
+	key       callerKey
 	// Header is that of the upstream's last response to this caller.
 	Header http.Header
 	// Private says that what was read must stay out of shared caches.
 	Private bool
 }
 
-// Caller returns the view of the one who sent r.
-func (g *Guard) Caller(r *http.Request, _ string) *Caller {
-	c := &Caller{guard: g, key: g.keyOf(r), visitor: g.Upstream.As(fetch.AsCaller(g.Upstream.Fetcher, r))}
+// Caller returns the view of the one who sent r for the route requested.
+func (g *Guard) Caller(r *http.Request, requested string) *Caller {
+	c := &Caller{guard: g, requested: requested, key: g.keyOf(r), visitor: g.Upstream.As(fetch.AsCaller(g.Upstream.Fetcher, r))}
 	c.visitor.Home = g.Crawler.Session().Home
+	c.front = g.Front.For(r, c.visitor.Client)
 	c.Private = header.HasCredentials(r) || r.Header["Cookie"] != nil
 	return c
 }
@@ -49,13 +54,18 @@ func (c *Caller) remember(v reader.Visit) {
 }
 
 // revalidate finds out whether the caller may read a page, and which copy. It is safe for concurrent use.
-func (c *Caller) revalidate(ctx context.Context, path string, public bool) reader.Visit {
-	visit := func(path string) reader.Visit { return c.visitor.Visit(ctx, path) }
-	v := visit(path)
-	if v.Outcome == reader.Moved && route.Key(v.Target) == route.Key(path) {
-		return c.visitor.Follow(v, visit)
+func (c *Caller) revalidate(ctx context.Context, path string) reader.Visit {
+	// A 304 does not prove that the caller gets the crawler's copy. For a public page that is no matter: anyone may see it.
+	if r, _ := c.guard.Crawler.Records.Get(path); r.Visibility == catalog.Public && r.ETag != "" && r.Identity != c.visitor.Client.Identity() {
+		switch v := c.visitor.Check(ctx, path); {
+		case v.Outcome != reader.Found:
+			return v
+		case v.Response.Status == http.StatusNotModified:
+			v.Entry = r.Entry
+			return v
+		}
 	}
-	return v
+	return c.visitor.Visit(ctx, path)
 }
 
 // load returns the content of the caller's own copy of a page.
@@ -77,13 +87,20 @@ type Document struct {
 	visit  reader.Visit
 }
 
-func (c *Caller) document(v reader.Visit) (*Document, error) {
+func (c *Caller) document(ctx context.Context, v reader.Visit) (*Document, error) {
 	c.observe(v)
 	r, recorded := c.guard.Crawler.Records.Get(v.Route)
-	if recorded && r.FileType == "" && v.Outcome != reader.Failed {
-		if r.Visibility == catalog.Public && v.Outcome != reader.Found {
-			c.guard.Crawler.Recheck(v.Route)
+	if recorded && v.Outcome != reader.Found && v.Outcome != reader.Failed {
+		c.guard.Crawler.Recheck(v.Route)
+	}
+	if v.Outcome == reader.Found {
+		if v = c.atPublicAddress(ctx, v, frontproxy.Fresh); v.Outcome != reader.Found {
+			if err := c.checkPublicAddress(ctx); err != nil {
+				return nil, err
+			}
 		}
+	}
+	if recorded && r.FileType == "" && v.Outcome != reader.Failed {
 		if _, earlier := c.guard.Cache.decisions(c.key)[v.Route]; earlier || r.Visibility != catalog.Public || v.Outcome != reader.Found {
 			c.remember(v)
 		}
@@ -101,7 +118,7 @@ func (c *Caller) document(v reader.Visit) (*Document, error) {
 // Page reads the page that path stands for in any URL variant, following redirects.
 func (c *Caller) Page(ctx context.Context, path string) (*Document, error) {
 	first, last := c.visitor.Page(ctx, path)
-	document, err := c.document(last)
+	document, err := c.document(ctx, last)
 	if err == nil && first.Outcome == reader.Moved {
 		document.Redirect = first.Response
 	}
@@ -110,7 +127,7 @@ func (c *Caller) Page(ctx context.Context, path string) (*Document, error) {
 
 // PageAt reads the page at exactly this route.
 func (c *Caller) PageAt(ctx context.Context, path string) (*Document, error) {
-	return c.document(c.visitor.Exact(ctx, path))
+	return c.document(ctx, c.visitor.Exact(ctx, path))
 }
 
 // File reads a text file that the upstream has itself.
@@ -119,7 +136,7 @@ func (c *Caller) File(ctx context.Context, path string) (*Document, error) {
 	if v.Outcome != reader.Found {
 		return nil, v.Err()
 	}
-	return c.document(v)
+	return c.document(ctx, v)
 }
 
 // OwnTwin returns the upstream's own Markdown for a page, or nil.

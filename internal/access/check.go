@@ -9,7 +9,9 @@ import (
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/catalog"
 	"github.com/caddywebmcp/caddy-webmcp/internal/crawl"
+	"github.com/caddywebmcp/caddy-webmcp/internal/frontproxy"
 	"github.com/caddywebmcp/caddy-webmcp/internal/reader"
+	"github.com/caddywebmcp/caddy-webmcp/internal/route"
 	"github.com/caddywebmcp/caddy-webmcp/internal/store"
 	"github.com/caddywebmcp/caddy-webmcp/internal/task"
 )
@@ -57,11 +59,12 @@ func (c *checker) isPublic(path string) bool {
 			r = current
 		}
 	}
-	return r.Visibility == catalog.Public && !c.session.Private && !c.doubted[path]
+	open, _ := c.caller.passesFrontProxy(r)
+	return r.Visibility == catalog.Public && !c.session.Private && !c.doubted[path] && open
 }
 
 func (c *checker) isRestricted(path string) bool {
-	return c.session.Private || c.catalog.Records[path].Visibility == catalog.Restricted
+	return c.session.Private || c.catalog.Records[path].Visibility == catalog.Restricted || c.isGuardedInFront(path)
 }
 
 func (c *checker) isDecided(path string) bool {
@@ -112,11 +115,18 @@ func (c *checker) decide(ctx context.Context, path string) decision {
 	if c.session.Forbids(path) != "" {
 		return decisionOf(reader.Visit{Outcome: reader.Missing})
 	}
-	v := c.caller.revalidate(ctx, path, c.isPublic(path))
+	v := c.caller.revalidate(ctx, path)
+	if v.Outcome == reader.Moved && route.Key(v.Target) == route.Key(path) { // a provider may link another URL variant
+		v = c.caller.revalidate(ctx, v.Target)
+	}
 	if v.Outcome != reader.Found && v.Outcome != reader.Failed {
 		c.guard.Crawler.Recheck(path)
 	}
-	return decisionOf(v)
+	mode := frontproxy.Recent
+	if c.isGuardedInFront(path) {
+		mode = frontproxy.Guarded
+	}
+	return decisionOf(c.caller.atPublicAddress(ctx, v, mode))
 }
 
 // ownCopy returns the caller's copy of an allowed page if that differs from r, the crawler's.

@@ -9,6 +9,7 @@ import (
 	"github.com/maypok86/otter/v2"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/catalog"
+	"github.com/caddywebmcp/caddy-webmcp/internal/frontproxy"
 	"github.com/caddywebmcp/caddy-webmcp/internal/header"
 	"github.com/caddywebmcp/caddy-webmcp/internal/reader"
 	"github.com/caddywebmcp/caddy-webmcp/internal/store"
@@ -50,7 +51,7 @@ type callerKey struct {
 
 func (g *Guard) keyOf(r *http.Request) callerKey {
 	address, _, _ := net.SplitHostPort(r.RemoteAddr)
-	return callerKey{g, header.IdentityOf(r, "User-Agent"), address, r.Host, r.TLS != nil, false}
+	return callerKey{g, header.IdentityOf(r, "User-Agent"), address, r.Host, r.TLS != nil, frontproxy.IsForwarded(r)}
 }
 
 // maxDecisions bounds the cache, over all callers: the least used make way.
@@ -60,6 +61,8 @@ const maxDecisions = 200_000
 type Cache struct {
 	// callers has each caller's decisions by route. A map is replaced, never changed.
 	callers *otter.Cache[callerKey, map[string]decision]
+	// ownURLs has the time at which a rule that names one of our URLs last let a caller pass.
+	ownURLs *otter.Cache[ownURL, time.Time]
 	// contents spares readers with the same rights from filtering one catalog again.
 	contents *otter.Cache[string, catalog.Contents]
 }
@@ -78,6 +81,7 @@ func NewCache() *Cache {
 				return weight + 4
 			},
 		}),
+		ownURLs:  otter.Must(&otter.Options[ownURL, time.Time]{MaximumSize: 4096}),
 		contents: otter.Must(&otter.Options[string, catalog.Contents]{MaximumSize: 16}),
 	}
 }

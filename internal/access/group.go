@@ -36,7 +36,7 @@ func (g *Guard) groupsOf(c *catalog.Catalog) *groups {
 	g.grouping.Lock()
 	defer g.grouping.Unlock()
 	if g.groups == nil || g.groups.serial != c.Serial {
-		g.groups = newGroups(c, g.Matchers)
+		g.groups = newGroups(c, g.Rules.Matching)
 	}
 	return g.groups
 }

@@ -70,6 +70,7 @@ func (c *checker) checkForList(ctx context.Context, paths []string) {
 			break
 		}
 	}
+	c.sweep(ctx, paths)
 	denied := c.deniedGroups()
 	c.check(ctx, slices.DeleteFunc(append([]string{c.session.Home}, paths...), func(path string) bool {
 		return c.isPublic(path) || denied[c.groups.byRoute[path]]
@@ -129,7 +130,7 @@ func (c *checker) listing(needed []string) *Listing {
 		}
 		hidesAny = hidesAny || !d.allows()
 	}
-	if !l.Ready || hidesAny || len(copies)+len(c.doubted)+len(c.groups.restricted) > 0 || c.session.Private {
+	if !l.Ready || hidesAny || len(copies)+len(c.doubted)+len(c.groups.restricted) > 0 || c.session.Private || c.caller.front != nil {
 		c.incomplete = c.incomplete || c.lacksAny(needed)
 		c.caller.Private = c.caller.Private || hidesAny || len(copies) > 0
 		l.Key += c.hashOf(shows)

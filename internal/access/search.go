@@ -59,7 +59,7 @@ func (v *View) Search(ctx context.Context, q search.Query, edition outline.Editi
 		v.guard.Crawler.Schedule.Request()
 		return results, errRebuilding
 	}
-	results = Results{Groups: []search.Group{{Group: c.listing(nil).TitleOf(edition), Results: resultsOf(found.Hits)}}, Incomplete: c.incomplete}
+	results = Results{Groups: []search.Group{{Group: c.titleOf(edition), Results: resultsOf(found.Hits)}}, Incomplete: c.incomplete}
 	if c.knowsAllRestricted() {
 		results.Missing = found.Missing
 		for _, key := range found.BetterEditions {
@@ -68,6 +68,14 @@ func (v *View) Search(ctx context.Context, q search.Query, edition outline.Editi
 		}
 	}
 	return results, err
+}
+
+// titleOf returns the site's name, which is never taken from a restricted page that the caller has not been allowed.
+func (c *checker) titleOf(edition outline.Edition) string {
+	if c.catalog.Complete && len(c.groups.restricted) == 0 {
+		return c.catalog.TitleOf(edition)
+	}
+	return c.listing(nil).TitleOf(edition)
 }
 
 // searchIndex searches the pages that the caller is not known to be denied, checks the hits, and repeats until all are
@@ -80,7 +88,14 @@ func (c *checker) searchIndex(ctx context.Context, query index.Query, prefix str
 	// Restricted folders are sampled whatever the query, or what the caller learns would depend on their text.
 	groups := slices.Clone(c.groups.restricted)
 	for round := 1; ; round++ {
+		// A group is left out as soon as it looks denied, which saves a round trip. Its samples are checked meanwhile.
 		denied := c.deniedGroups()
+		for _, g := range groups {
+			if len(c.nextSamples(g)) > 0 && slices.ContainsFunc(g.routes, c.isDecided) &&
+				!slices.ContainsFunc(g.routes, func(path string) bool { return c.decisions[path].allows() }) {
+				denied[g] = true
+			}
+		}
 		query.Keep = c.searchable(indexed, denied, prefix)
 		if found, err = ix.Find(ctx, query); err != nil {
 			return found, err

@@ -70,8 +70,10 @@ func (x *exchange) serveFolder(name string) error {
 		x.w.Header().Set("Allow", strings.Join(methods, ", "))
 		return x.fail(failure.New(http.StatusMethodNotAllowed, "Use %s.", methods[0]))
 	}
+	if err := x.claimURL(); err != nil {
+		return refusal(err)
+	}
 	if !endpoint.Open {
-		x.caller = x.guard.Caller(x.r, "")
 		if _, err := x.caller.Admit(x.r.Context()); err != nil {
 			return refusal(err)
 		}
@@ -167,7 +169,6 @@ func (x *exchange) serveCall(name string) error {
 	if err != nil {
 		return x.fail(err)
 	}
-	x.caller = x.guard.Caller(x.r, "")
 	call := x.newCall()
 	call.OpenPage = openPage
 	result, err := tool.Run(x.r.Context(), call, input)

@@ -123,27 +123,43 @@ func (g *Gateway) Serve(w http.ResponseWriter, r *http.Request, sent *url.URL, n
 	}
 	x := exchange{Gateway: g, w: w, r: r, next: next, url: sent, host: strings.ToLower((&url.URL{Host: r.Host}).Hostname())}
 	x.guard = g.Sites.For(x.host).Guard
+	x.path, _ = route.Of(sent)
 	if name, ours := strings.CutPrefix(rest, folder); ours || rest+"/" == folder {
 		inject.StandAside(w, r)
 		return x.serveFolder(name)
 	}
-	var valid bool
-	if x.path, valid = route.Of(sent); !valid {
-		return x.pass()
-	}
+	var serve func() error
 	switch _, name := path.Split(route.Bare(x.path)); {
-	case r.Method != http.MethodGet && r.Method != http.MethodHead:
+	case x.path == "" || r.Method != http.MethodGet && r.Method != http.MethodHead:
+		return x.pass()
+	case g.Sites.CheckToken.Answer(w, r, x.path):
+		return nil
 	case name == indexName || name == fullName:
 		x.path = route.Bare(x.path)
-		return x.serveLLMs(name)
+		serve = func() error { return x.serveLLMs(name) }
 	case rest == skillsIndex:
-		return x.serveSkillsIndex()
-	case strings.HasSuffix(name, ".md"):
-		return x.serveTwin()
-	case prefersMarkdown(r.Header) && !route.IsAsset(name):
+		serve = x.serveSkillsIndex
+	case strings.HasSuffix(name, ".md") && !x.scope.Excludes(x.path):
+		serve = x.serveTwin
+	case prefersMarkdown(r.Header) && !route.IsAsset(name) && !x.scope.Excludes(x.path):
+		x.caller = x.guard.Caller(r, x.path)
 		return x.serveNegotiated()
+	default:
+		return x.pass()
 	}
-	return x.pass()
+	if err := x.claimURL(); err != nil {
+		return x.relay(err)
+	}
+	return serve()
+}
+
+// claimURL takes the request as one for a URL of ours, unless a rule that names the URL refuses the caller.
+func (x *exchange) claimURL() error {
+	path := route.New(cleaned(x.url.Path), "")
+	named, err := x.guard.CheckOwnURL(x.r, path)
+	x.caller = x.guard.Caller(x.r, x.path)
+	x.caller.Private = x.caller.Private || named
+	return err
 }
 
 // pass has the upstream answer, with the tag if that is a page.
@@ -171,9 +187,6 @@ func cleaned(p string) string {
 	}
 	return path.Clean(p) + "/"
 }
-
-// query is empty, since a route holds its own.
-func (x *exchange) query() string { return "" }
 
 // ValidHost reports whether host, with or without a port, can be written into URLs and Markdown as it is.
 func ValidHost(host string) bool {

@@ -24,7 +24,6 @@ const (
 
 func (x *exchange) serveLLMs(name string) error {
 	ctx, dir := x.r.Context(), strings.TrimSuffix(x.path, name)
-	x.caller = x.guard.Caller(x.r, "")
 	served, htmlInstead, err := x.serveOwnFile()
 	if served {
 		return err

@@ -2,12 +2,14 @@ package gateway
 
 import (
 	"net/http"
+	"net/url"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/fetch"
 	"github.com/caddywebmcp/caddy-webmcp/internal/header"
+	"github.com/caddywebmcp/caddy-webmcp/internal/route"
 )
 
 // probeInterval is how long the script is taken to be unreachable before that is tried again.
@@ -25,8 +27,10 @@ type probeResult struct {
 	retryAt   atomic.Int64
 }
 
-// IsScript reports whether path is that of the script in the tag.
-func (g *Gateway) IsScript(path string) bool { return g != nil && path == g.script }
+// IsProbe reports whether a fetch of u is only to find out if requests for the script get here.
+func (g *Gateway) IsProbe(u *url.URL) bool {
+	return g != nil && u.Path == g.script && u.RawQuery == "probe"
+}
 
 func (x *exchange) scriptIsReachable() bool {
 	v := &x.probe.anonymous
@@ -36,9 +40,12 @@ func (x *exchange) scriptIsReachable() bool {
 	if v.reachable.Load() || time.Now().UnixNano() < v.retryAt.Load() {
 		return v.reachable.Load()
 	}
-	response, err := fetch.AsCaller(x.Sites.Fetcher, x.r).Get(x.r.Context(), fetch.Request{Route: x.script, Accept: "*/*"})
+	response, err := fetch.AsCaller(x.Sites.Fetcher, x.r).Get(x.r.Context(), fetch.Request{Route: route.New(x.script, "probe"), Accept: "*/*"})
 	switch {
 	case err == nil && response.Ours:
+		if _, err := x.guard.CheckOwnURL(x.r, x.script); err != nil {
+			return false
+		}
 		v.reachable.Store(true)
 		return true
 	case err == nil && (response.Status == http.StatusOK || response.Status == http.StatusNotFound):

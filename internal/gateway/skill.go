@@ -27,7 +27,6 @@ type skill struct{ name, description, text string }
 
 func (x *exchange) serveSkillsIndex() error {
 	ctx := x.r.Context()
-	x.caller = x.guard.Caller(x.r, "")
 	if served, _, err := x.serveOwnFile(); served {
 		return err
 	}

@@ -13,11 +13,7 @@ import (
 const markdownType = "text/markdown; charset=utf-8"
 
 func (x *exchange) serveTwin() error {
-	if x.scope.Excludes(x.path) {
-		return x.pass()
-	}
 	ctx := x.r.Context()
-	x.caller = x.guard.Caller(x.r, x.url.RawQuery)
 	served, htmlInstead, err := x.serveOwnFile()
 	if served {
 		return err
@@ -52,7 +48,6 @@ func (x *exchange) serveTwin() error {
 // serveNegotiated answers a request for a page that prefers Markdown. Whatever is not a page is the site's to answer.
 func (x *exchange) serveNegotiated() error {
 	ctx := x.r.Context()
-	x.caller = x.guard.Caller(x.r, x.url.RawQuery)
 	document, err := x.caller.PageAt(ctx, x.path)
 	if err != nil {
 		return x.pass()
@@ -61,7 +56,7 @@ func (x *exchange) serveNegotiated() error {
 	// Some shared caches ignore Vary, and would show this answer to people.
 	x.caller.Private = true
 	x.w.Header().Add("Vary", "Accept")
-	x.w.Header().Set("Content-Location", route.Escape(x.scope.Twin(document.Route))+x.query())
+	x.w.Header().Set("Content-Location", route.Escape(x.scope.Twin(document.Route)))
 	if own != nil {
 		return x.sendOwn(own)
 	}

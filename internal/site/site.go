@@ -40,7 +40,7 @@ func (g *Sites) newSite(ctx context.Context, host string, folder *store.Folder) 
 	s := &Site{ctx: ctx}
 	upstream := &reader.Upstream{Reader: g.Reader, Fetcher: g.Fetcher, Scope: g.Scope, Origin: g.Origin(host), Folder: folder}
 	s.crawler = crawl.New(ctx, g.Crawl, upstream, g.throttle, s.reporter.warnOnce)
-	s.Guard = &access.Guard{Upstream: upstream, Crawler: s.crawler, Provider: g.Provider, Cache: g.decisions, Matchers: func(string) string { return "" }}
+	s.Guard = &access.Guard{Upstream: upstream, Crawler: s.crawler, Provider: g.Provider, Cache: g.decisions, Rules: g.Rules, Front: g.frontProxy(ctx, host)}
 	return s
 }
 

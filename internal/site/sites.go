@@ -15,6 +15,7 @@ import (
 	"github.com/caddywebmcp/caddy-webmcp/internal/access"
 	"github.com/caddywebmcp/caddy-webmcp/internal/crawl"
 	"github.com/caddywebmcp/caddy-webmcp/internal/fetch"
+	"github.com/caddywebmcp/caddy-webmcp/internal/frontproxy"
 	"github.com/caddywebmcp/caddy-webmcp/internal/reader"
 	"github.com/caddywebmcp/caddy-webmcp/internal/route"
 	"github.com/caddywebmcp/caddy-webmcp/internal/store"
@@ -39,6 +40,11 @@ type Config struct {
 	MaxSites int
 	// Origin returns the scheme and port under which the server knows a host.
 	Origin func(host string) *url.URL
+	// PublicOrigin is nil if none is configured. FrontProxyOpen says that pages need no check there.
+	PublicOrigin   *url.URL
+	FrontProxyOpen bool
+	// Rules is nil if no rule names a path.
+	Rules access.Rules
 	// Key tells this directive's caches in CacheDir from those of others. Patterns does so for its unnamed hosts.
 	CacheDir, Key, Patterns string
 	Crawl                   crawl.Config
@@ -51,6 +57,9 @@ type Config struct {
 // Sites are the sites of one directive under one config.
 type Sites struct {
 	Config
+	// CheckToken marks the checks that the sites make at their public addresses.
+	CheckToken *frontproxy.Token
+
 	ctx       context.Context
 	stop      context.CancelFunc
 	throttle  *crawl.Throttle
@@ -59,12 +68,18 @@ type Sites struct {
 
 	mu     sync.RWMutex
 	byHost map[string]*Site
-	warned sync.Once
+	// proxyLog is shared, since callers choose the hosts and must not fill the log.
+	proxyLog reporter
+	warned   sync.Once
 }
 
 // Start begins to crawl the named sites, and those that the config before a reload had discovered.
 func Start(ctx context.Context, config Config) *Sites {
-	g := &Sites{Config: config, throttle: crawl.NewThrottle(), decisions: access.NewCache(), passes: make(chan struct{}, maxPasses), byHost: map[string]*Site{}}
+	g := &Sites{Config: config, CheckToken: frontproxy.NewToken(), throttle: crawl.NewThrottle(), decisions: access.NewCache(), passes: make(chan struct{}, maxPasses), byHost: map[string]*Site{}}
+	g.proxyLog.logger = g.Logger
+	if g.Rules == nil {
+		g.Rules = access.NoRules{}
+	}
 	g.ctx, g.stop = context.WithCancel(ctx)
 	for _, host := range g.Hosts {
 		g.byHost[host] = g.start(host, filepath.Join(g.CacheDir, store.FolderName(host, g.Key)))
@@ -143,4 +158,16 @@ func (g *Sites) Close() {
 	for _, s := range g.All() {
 		s.close()
 	}
+}
+
+// frontProxy returns a site as it is seen through a proxy in front, or nil if the operator vouches for that.
+func (g *Sites) frontProxy(ctx context.Context, host string) *frontproxy.Site {
+	if g.FrontProxyOpen {
+		return nil
+	}
+	front := &frontproxy.Site{PublicOrigin: g.PublicOrigin, Scope: g.Scope, Token: g.CheckToken, Context: ctx, Warn: g.proxyLog.warnOnce}
+	if slices.Contains(g.Hosts, host) {
+		front.Listener = g.Origin(host)
+	}
+	return front
 }
