@@ -1,23 +1,16 @@
 package caddymodule
 
 import (
-	"crypto/sha256"
-	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net"
-	"net/http"
-	"net/url"
-	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/caddyserver/caddy/v2"
 	"github.com/spf13/cobra"
 
-	"github.com/caddywebmcp/caddy-webmcp/internal/catalog"
 	"github.com/caddywebmcp/caddy-webmcp/internal/site"
 )
 
@@ -27,8 +20,7 @@ func serveCommand() *cobra.Command {
 		Short: "Fronts a folder or a running site, with no config file",
 	}
 	listen := cmd.Flags().StringP("listen", "l", "localhost:8080", "Address to listen on")
-	options := new(Config)
-	extractionFlags(cmd, options)
+	options := siteFlags(cmd)
 	cmd.Flags().StringVar(&options.CacheDir, "cache-dir", "", "Folder for the cache (default: in Caddy's data directory)")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		host, _, err := net.SplitHostPort(*listen)
@@ -38,123 +30,54 @@ func serveCommand() *cobra.Command {
 		if address := net.ParseIP(host); host == "" || address.IsUnspecified() {
 			host = "localhost"
 		}
-		config, err := serveConfig(args[0], *listen, *options)
+		config, err := serveConfig(args[0], *listen, "ERROR", *options)
 		if err != nil {
 			return err
 		}
 		caddy.TrapSignals()
-		if err := caddy.Load(config, true); err != nil {
-			return err
+		s, err := runSite(config, host)
+		if err == nil {
+			follow(cmd.OutOrStdout(), s)
 		}
-		for _, sites := range running.Range {
-			follow(cmd.OutOrStdout(), sites.(*site.Sites).For(strings.ToLower(host)))
-		}
-		select {} // until a signal ends the process
+		return err
 	}
 	return cmd
 }
 
-type object = map[string]any
-
-func serveConfig(target, listen string, options Config) ([]byte, error) {
-	var routes []object
-	if upstream, isURL := webURL(target); isURL {
-		// The URL may name a page. The site is its folder, unless it has no dot and so is a folder itself.
-		if options.Base = upstream.Path; strings.Contains(filepath.Base(upstream.Path), ".") {
-			options.Base = upstream.Path[:strings.LastIndexByte(upstream.Path, '/')+1]
-		}
-		routes = proxyRoutes(upstream)
-	} else {
-		var err error
-		if target, err = filepath.Abs(target); err != nil {
-			return nil, err
-		}
-		if info, err := os.Stat(target); err != nil || !info.IsDir() {
-			return nil, fmt.Errorf("%s is not a folder; give the one that holds index.html, or a URL such as http://localhost:3000", target)
-		}
-		routes = folderRoutes(target)
-	}
-	handler := struct {
-		Handler string `json:"handler"`
-		Config
-	}{"webmcp", options}
-	routes = append([]object{{"handle": []any{handler}}}, routes...)
-	if host, _, _ := net.SplitHostPort(listen); strings.EqualFold(host, "localhost") || net.ParseIP(host).IsLoopback() {
-		// Or any web page could read the site, by pointing a name of its own at this machine.
-		names := []string{"localhost", "127.0.0.1", "::1"}
-		if host = strings.ToLower(host); !slices.Contains(names, host) {
-			names = append(names, host)
-		}
-		routes = slices.Insert(routes, 0, object{
-			"match": []object{{"not": []object{{"host": names}}}},
-			"handle": []object{{
-				"handler": "static_response", "status_code": http.StatusForbidden,
-				"body": "This server answers only to localhost. For other names, start it with --listen :8080.\n",
-			}},
-		})
-	}
-	// The server's name is part of a site's key, so each target keeps its own cache.
-	name := fmt.Sprintf("serve-%.6x", sha256.Sum256([]byte(target)))
-	return json.Marshal(object{
-		"admin":   object{"disabled": true, "config": object{"persist": false}},
-		"logging": object{"logs": object{"default": object{"level": "ERROR"}}},
-		"apps": object{"http": object{"servers": object{name: object{
-			"listen":          []string{listen},
-			"automatic_https": object{"disable": true},
-			"routes":          routes,
-		}}}},
-	})
+// siteFlags gives a command that runs a site of its own the options that such a site may need.
+func siteFlags(cmd *cobra.Command) *Config {
+	options := new(Config)
+	extractionFlags(cmd, options)
+	cmd.Flags().StringArrayVar(&options.Crawl.Start, "start", nil, "Page to begin at, if no link leads to it or there is no home page (repeatable)")
+	return options
 }
 
-func webURL(text string) (*url.URL, bool) {
-	u, err := url.Parse(text)
-	return u, err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Host != ""
+// runSite loads a config from serveConfig into this process, and returns its site at host.
+func runSite(config []byte, host string) (*site.Site, error) {
+	if err := caddy.Load(config, true); err != nil {
+		return nil, err
+	}
+	for _, sites := range running.Range {
+		return sites.(*site.Sites).For(strings.ToLower(host)), nil
+	}
+	return nil, errors.New("the site did not start")
 }
 
-func folderRoutes(folder string) []object {
-	root := strings.NewReplacer("{", `\{`, "}", `\}`).Replace(folder)
-	return []object{
-		{"handle": []object{{"handler": "vars", "root": root}}},
-		{ // Many generators link to /page and write page.html.
-			"match":  []object{{"file": object{"try_files": []string{"{http.request.uri.path}", "{http.request.uri.path}.html"}}}},
-			"handle": []object{{"handler": "rewrite", "uri": "{http.matchers.file.relative}"}},
-		},
-		{"handle": []object{{"handler": "file_server", "hide": []string{".git", ".env"}}}},
-	}
-}
-
-func proxyRoutes(upstream *url.URL) []object {
-	port, transport := "80", object{"protocol": "http"}
-	if upstream.Scheme == "https" {
-		port, transport["tls"] = "443", object{}
-	}
-	if upstream.Port() != "" {
-		port = upstream.Port()
-	}
-	return []object{{"handle": []object{{
-		"handler":   "reverse_proxy",
-		"upstreams": []object{{"dial": net.JoinHostPort(upstream.Hostname(), port)}},
-		"transport": transport,
-		"headers":   object{"request": object{"set": object{"Host": []string{upstream.Host}}}},
-	}}}}
-}
-
-// follow prints what to try, and then the crawl's progress until the site is ready.
+// follow prints what to try, and then the crawl's progress and findings whenever they change. It never returns.
 func follow(w io.Writer, s *site.Site) {
 	fmt.Fprintf(w, "Site      %[1]s\nConsole   %[1]s_webmcp/\nllms.txt  %[1]sllms.txt\nA twin    %[1]sindex.md\nMCP       %[1]s_webmcp/mcp\n\n", s.URL())
-	var shown string
-	for range time.Tick(500 * time.Millisecond) {
+	fmt.Fprintln(w, "Press Ctrl-C to stop.")
+	for shown := ""; ; time.Sleep(500 * time.Millisecond) {
 		status := s.Status()
-		line := summary(status)
-		if status.Problem != "" {
-			line += ": " + status.Problem
+		var text strings.Builder
+		fmt.Fprintln(&text, "Index    ", summary(status))
+		if !status.Crawling {
+			printFindings(&text, status, examplesShown)
 		}
-		if line != shown {
-			fmt.Fprintln(w, "Index    ", line)
-		}
-		if shown = line; status.State == catalog.Ready && !status.Crawling {
-			fmt.Fprintln(w, "Press Ctrl-C to stop.")
-			return
+		// Only the first pass shows its progress.
+		if text.String() != shown && (!status.Crawling || status.NextPass.IsZero()) {
+			shown = text.String()
+			fmt.Fprint(w, shown)
 		}
 	}
 }

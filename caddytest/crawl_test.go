@@ -9,13 +9,14 @@ import (
 	"testing"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/coding"
+	"github.com/caddywebmcp/caddy-webmcp/internal/health"
 	"github.com/caddywebmcp/caddy-webmcp/internal/site"
 )
 
 func article(name string) string { return htmlPage(name, "<p>All there is to say about "+name+".</p>") }
 
 func reasonFor(status site.Status, path string) string {
-	if i := slices.IndexFunc(status.Skipped, func(skip site.Skip) bool { return skip.Path == path }); i >= 0 {
+	if i := slices.IndexFunc(status.Skipped, func(skip health.Skip) bool { return skip.Path == path }); i >= 0 {
 		return status.Skipped[i].Reason
 	}
 	return ""

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/caddywebmcp/caddy-webmcp/internal/health"
 	"github.com/caddywebmcp/caddy-webmcp/internal/llms"
 	"github.com/caddywebmcp/caddy-webmcp/internal/nav"
 	"github.com/caddywebmcp/caddy-webmcp/internal/outline"
@@ -89,29 +90,36 @@ func (c *Catalog) Filter(keep func(route string) bool, copies map[string]*page.S
 	return newContents(c.Outline.Filter(keep).Replace(copies))
 }
 
-// Omissions returns, by route, why a page that was read is not listed or not searchable.
-func (c *Catalog) Omissions() map[string]string {
-	reasons := map[string]string{}
+// Omissions returns the pages that were read, but are not listed or not searchable.
+func (c *Catalog) Omissions() (skips []health.Skip) {
+	skip := func(path string, kind health.Kind, reason string) {
+		skips = append(skips, health.Skip{Path: path, Kind: kind, Reason: reason})
+	}
 	for path := range c.noIndexed {
-		reasons[path] = "it is marked noindex"
+		skip(path, health.NoIndex, "it is marked noindex")
 	}
 	for path, r := range c.Records {
 		listed, ok := c.Outline.Find(path)
 		switch {
 		case ok && listed.Route == path:
-			if r.Kind == page.Shell {
-				reasons[path] = "it has no text until scripts run"
+			switch {
+			case r.Problem != "" && r.Kind == page.Shell:
+				skip(path, health.NoSource, r.Problem)
+			case r.Problem != "":
+				skip(path, health.Incomplete, r.Problem)
+			case r.Kind == page.Shell:
+				skip(path, health.NoText, "it has no text until scripts run")
 			}
 		case r.FileType != "" || r.Kind == page.Redirect:
 		case ok:
-			reasons[path] = "it repeats " + listed.Route
+			skip(path, health.Duplicate, "it repeats "+listed.Route)
 		case r.Kind == page.Search:
-			reasons[path] = "it is a search page"
+			skip(path, health.NotPage, "it is a search page")
 		case r.Kind == page.Taxonomy:
-			reasons[path] = "it is an empty list of tags or categories"
+			skip(path, health.NotPage, "it is an empty list of tags or categories")
 		default:
-			reasons[path] = "it repeats other pages, as a page for printing does"
+			skip(path, health.Duplicate, "it repeats other pages, as a page for printing does")
 		}
 	}
-	return reasons
+	return skips
 }

@@ -22,6 +22,7 @@ func TestJudge(t *testing.T) {
 		{0, map[Kind]int{Excluded: 3}, "exclude"},
 		{1, map[Kind]int{Denied: 3}, "refused"},
 		{4, map[Kind]int{NoText: 3}, "scripts"},
+		{1, map[Kind]int{NoSource: 1}, "API description"},
 		{100, map[Kind]int{Failed: 20}, "upstream fails"},
 		{100, map[Kind]int{Limit: 1}, "more pages"},
 	} {

@@ -14,6 +14,7 @@ var (
 	KeptOut      = Problem{"the crawler is kept out, so listings and search are empty", letIn}
 	StillKeptOut = Problem{"the crawler is kept out even with its credentials, so listings and search are empty", "check header and client_ip in crawl"}
 	NoHome       = Problem{"the crawler finds no home page", "set base, or name a page with crawl { start <path> }"}
+	OtherHost    = Problem{"the home page redirects to another host, so listings and search are empty", "use webmcp there, or name that host in public_origin if it is this site"}
 	Unfinished   = Problem{"the crawl could not finish, so listings and search may lack pages", "see that the upstream is running; the crawler keeps trying"}
 	NoPages      = Problem{"no page is listed", "link to the pages from the home page, or name them with crawl { start <path> }"}
 )
@@ -38,7 +39,7 @@ type Report struct {
 func Judge(listed int, skips []Skip) Report {
 	r, readable, most := Report{Groups: Groups(skips)}, listed, 0
 	for _, g := range r.Groups {
-		if g.Kind == NoText { // These are listed, but of no use.
+		if g.Kind == NoText || g.Kind == NoSource { // These are listed, but of no use.
 			readable -= len(g.Skips)
 		}
 	}

@@ -20,6 +20,8 @@ type Kind string
 // The kinds of skip.
 const (
 	NoText     Kind = "no_text"
+	NoSource   Kind = "no_source"
+	Incomplete Kind = "incomplete"
 	Failed     Kind = "failed"
 	Unreadable Kind = "unreadable"
 	Limit      Kind = "limit"
@@ -39,7 +41,7 @@ const (
 type Group struct {
 	Kind  Kind
 	Skips []Skip
-	// Label completes "These URLs are ...".
+	// Label describes the URLs.
 	Label string
 	// IsSecret is set if even the number of such URLs is for the operator alone.
 	IsSecret bool
@@ -61,9 +63,13 @@ var kinds = []Group{
 	{Kind: NoText, Label: "empty until scripts run", isProblem: half, Problem: Problem{
 		"the pages have no text until scripts run, so their twins are empty and search cannot find them",
 		"turn on the generator's prerendering or static export"}},
+	{Kind: NoSource, Label: "empty, as the file that a script shows could not be read", isProblem: half, Problem: Problem{
+		"the pages show a file, such as an API description, that could not be read: it is on another host, missing or invalid",
+		"serve a valid copy of that file from this site"}},
+	{Kind: Incomplete, Label: "read only in part"},
 	{Kind: Failed, Label: "failing", isProblem: aTenth, Problem: Problem{
 		"the upstream fails to serve many pages",
-		"see the upstream's log; the crawler tries them again in its next pass"}},
+		"see the upstream's log, and run \"caddy webmcp refresh\" once they work"}},
 	{Kind: Unreadable, Label: "too large or malformed to read", isProblem: aTenth, Problem: Problem{
 		"many pages are too large or malformed to read",
 		"split or repair them"}},

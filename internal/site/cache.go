@@ -6,13 +6,15 @@ import (
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/publish"
 	"github.com/caddywebmcp/caddy-webmcp/internal/store"
+	"github.com/caddywebmcp/caddy-webmcp/internal/usage"
 )
 
-// cache is a site's folder and search index. It outlives a reload, during which the old config and the new one share it.
+// cache is a site's folder, search index and usage counts. It outlives a reload, during which the old config and the new one share it.
 type cache struct {
 	host   string
 	folder *store.Folder
 	index  *publish.Index
+	usage  *usage.Counts
 	// passLock keeps the crawlers of two configs from working against each other.
 	passLock chan struct{}
 	refs     int // guarded by open.mu
@@ -30,11 +32,19 @@ func acquireCache(dir, host string) *cache {
 	c := open.caches[dir]
 	if c == nil {
 		folder := &store.Folder{Wanted: dir}
-		c = &cache{host: host, folder: folder, index: publish.NewIndex(folder), passLock: make(chan struct{}, 1)}
+		c = &cache{host: host, folder: folder, index: publish.NewIndex(folder), usage: usage.New(), passLock: make(chan struct{}, 1)}
 		open.caches[dir] = c
 	}
 	c.refs++
 	return c
+}
+
+// Usage returns the counts of what agents have asked. Those of a site that is not crawled are not kept.
+func (s *Site) Usage() *usage.Counts {
+	if s.cache == nil {
+		return usage.New()
+	}
+	return s.cache.usage
 }
 
 func openHosts(parent string) (hosts []string) {

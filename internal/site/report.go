@@ -4,12 +4,15 @@ import (
 	"errors"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/catalog"
 	"github.com/caddywebmcp/caddy-webmcp/internal/crawl"
+	"github.com/caddywebmcp/caddy-webmcp/internal/health"
 	"github.com/caddywebmcp/caddy-webmcp/internal/metrics"
 	"github.com/caddywebmcp/caddy-webmcp/internal/reader"
+	"github.com/caddywebmcp/caddy-webmcp/internal/usage"
 )
 
 // reporter tells the log and the metrics of a site's passes, and keeps their outcome for [Site.Status].
@@ -19,11 +22,11 @@ type reporter struct {
 	state catalog.State
 	pages int
 
-	mu      sync.Mutex
-	status  Status
-	problem string
-	empty   bool
-	warned  sync.Map
+	mu     sync.Mutex
+	status Status
+	health atomic.Pointer[health.Report]
+	empty  bool
+	warned sync.Map
 }
 
 func (r *reporter) update(change func(*Status)) {
@@ -61,7 +64,15 @@ func (r *reporter) setGauges(state catalog.State, pages int) {
 func (s *Site) report(err error, pause time.Duration) {
 	r := &s.reporter
 	state, pages := s.state()
-	problem, cause := s.diagnose(err, pages)
+	report := s.diagnose(err, pages)
+	before := r.health.Swap(&report)
+	switch {
+	case before != nil && before.Problem == report.Problem:
+	case report.Problem == health.Problem{}:
+		r.logger.Info("site is ready", "pages", pages)
+	default:
+		r.logger.Warn(report.Problem.String(), "cause", report.Detail, "pages", pages)
+	}
 	outcome := "finished"
 	if err != nil {
 		outcome = "failed"
@@ -69,38 +80,34 @@ func (s *Site) report(err error, pause time.Duration) {
 	metrics.Passes.WithLabelValues(outcome).Inc()
 	r.setGauges(state, pages)
 	r.update(func(status *Status) {
-		if problem != "" && problem != r.problem {
-			r.logger.Warn(problem, "cause", cause.Error())
-		}
-		if err == nil && (status.LastPass.IsZero() || r.problem != "" && problem == "") {
-			r.logger.Info("site is ready", "pages", pages)
-		}
-		if r.problem, status.Problem = problem, ""; problem != "" {
-			status.Problem = problem + " (" + cause.Error() + ")"
+		if status.Problem = report.Problem.String(); status.Problem != "" {
+			status.Problem += " (" + usage.Clip(report.Detail) + ")"
 		}
 		if err == nil {
 			status.LastPass = time.Now()
 		}
 		status.Crawling, status.NextPass = false, time.Now().Add(pause)
-		r.empty = pages == 0 && errors.As(err, new(crawl.NoHomeError))
+		r.empty = pages == 0 && report.Problem == health.NoHome
 	})
 }
 
-// diagnose says what is wrong after a pass, with the fix.
-func (s *Site) diagnose(err error, pages int) (problem string, cause error) {
+// diagnose says what is wrong after a pass.
+func (s *Site) diagnose(err error, pages int) health.Report {
+	report := health.Judge(pages, s.skipped())
 	switch {
+	case err == nil:
+		return report
 	case errors.As(err, new(reader.OtherHostError)):
-		return "the home page redirects to another host, so listings and search are empty; use webmcp there, or name that host in public_origin if it is this site", err
+		report.Problem = health.OtherHost
 	case errors.As(err, new(crawl.DeniedError)) && s.crawler.Credentials.IsZero():
-		return "the crawler is kept out, so listings and search are empty; let it in with crawl { header <name> <value> } or crawl { client_ip <address> }", err
+		report.Problem = health.KeptOut
 	case errors.As(err, new(crawl.DeniedError)):
-		return "the crawler is kept out even with its credentials, so listings and search are empty; check header and client_ip in crawl", err
+		report.Problem = health.StillKeptOut
 	case errors.As(err, new(crawl.NoHomeError)):
-		return "the crawler finds no home page; set base, or name a page with crawl { start <path> }", err
-	case err != nil:
-		return "the crawl could not finish; what is indexed stays, and the crawler tries again", err
-	case pages == 0:
-		return "no page is listed; see robots.txt, noindex and exclude", errors.New(`"caddy webmcp status" gives the reason for each URL`)
+		report.Problem = health.NoHome
+	default:
+		report.Problem = health.Unfinished
 	}
-	return "", nil
+	report.Detail = err.Error()
+	return report
 }

@@ -3,9 +3,11 @@ package site
 import (
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/catalog"
+	"github.com/caddywebmcp/caddy-webmcp/internal/health"
 )
 
 // Status is what an operator may know of a site. It names protected pages, so it is for the admin API alone.
@@ -22,19 +24,13 @@ type Status struct {
 	Rate float64 `json:"rate,omitempty"`
 	// SignedIn says that the crawler uses the configured credentials.
 	SignedIn bool `json:"signed_in"`
-	// Problem says what keeps the crawler from working as configured, with the fix.
-	Problem    string    `json:"problem,omitempty"`
-	LastPass   time.Time `json:"last_pass,omitzero"`
-	NextPass   time.Time `json:"next_pass,omitzero"`
-	CacheDir   string    `json:"cache_dir"`
-	CacheBytes int64     `json:"cache_bytes"`
-	Skipped    []Skip    `json:"skipped"`
-}
-
-// Skip is a URL that is not listed, with the reason.
-type Skip struct {
-	Path   string `json:"path"`
-	Reason string `json:"reason"`
+	// Problem says why the site cannot be read, in whole or in large part, with the fix.
+	Problem    string        `json:"problem,omitempty"`
+	LastPass   time.Time     `json:"last_pass,omitzero"`
+	NextPass   time.Time     `json:"next_pass,omitzero"`
+	CacheDir   string        `json:"cache_dir"`
+	CacheBytes int64         `json:"cache_bytes"`
+	Skipped    []health.Skip `json:"skipped"`
 }
 
 // Status describes the site.
@@ -44,20 +40,23 @@ func (s *Site) Status() (status Status) {
 	status.URL, status.Visited, status.Found = s.URL(), progress.Visited, progress.Found
 	status.Rate = progress.Rate
 	status.State, status.Pages = s.state()
-	reasons := map[string]string{}
-	for path, skip := range progress.Skipped {
-		reasons[path] = skip.Reason
-	}
-	if complete := s.publisher.Complete(); complete != nil {
-		maps.Copy(reasons, complete.Omissions())
-	}
-	status.Skipped = []Skip{}
-	for _, path := range slices.Sorted(maps.Keys(reasons)) {
-		status.Skipped = append(status.Skipped, Skip{path, reasons[path]})
-	}
+	status.Skipped = s.skipped()
 	status.CacheDir, _ = s.cache.folder.Dir()
 	status.CacheBytes = s.cache.folder.Size()
 	return status
+}
+
+// skipped returns, by path, what the current or last pass has left out.
+func (s *Site) skipped() []health.Skip {
+	byPath := s.crawler.Progress().Skipped
+	if complete := s.publisher.Complete(); complete != nil {
+		for _, skip := range complete.Omissions() {
+			byPath[skip.Path] = skip
+		}
+	}
+	skips := slices.AppendSeq([]health.Skip{}, maps.Values(byPath))
+	slices.SortFunc(skips, func(a, b health.Skip) int { return strings.Compare(a.Path, b.Path) })
+	return skips
 }
 
 func (s *Site) state() (_ catalog.State, pages int) {
