@@ -134,6 +134,8 @@ type accessRule struct {
 	whole bool
 	// status is what the outsider gets for the secret page's twin; 0 for a dropped connection.
 	status int
+	// header is one that the outsider sends.
+	header string
 	// listStatus is what llms-full.txt gives under a whole rule, where that differs.
 	listStatus int
 }
@@ -154,6 +156,16 @@ var accessRules = []accessRule{
 		site: "{webmcp}\n@out {\npath /secret.html\nnot client_ip 127.0.0.1\n}\nerror @out 403\n{serve}", status: 403,
 	},
 	{name: "abort on one page", site: "{webmcp}\n@out {\npath /secret.html\nnot remote_ip 127.0.0.1\n}\nabort @out\n{serve}"},
+	{
+		name: "a header that the crawler lacks", header: "Cf-Connecting-Ip: 198.51.100.7", status: 403,
+		site: "{webmcp}\n@cdn {\npath /secret*\nheader Cf-Connecting-Ip *\n}\nrespond @cdn 403\n{serve}",
+	},
+	{
+		name: "a User-Agent in the upstream", header: "User-Agent: scraper", status: 403,
+		upstream: func(w http.ResponseWriter, r *http.Request) bool {
+			return r.UserAgent() == "scraper" && inUpstream("/secret.html", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusForbidden) })(w, r)
+		},
+	},
 	{name: "401 in the upstream", upstream: inUpstream("/secret.html", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusUnauthorized) }), status: 401},
 	{name: "404 in the upstream", upstream: inUpstream("/secret.html", http.NotFound), status: 404},
 	{name: "login redirect on one page", upstream: inUpstream("/secret.html", redirectTo("/login.html?next=%2Fsecret.html")), status: 302},
@@ -207,7 +219,7 @@ func TestNothingLeaks(t *testing.T) {
 			s.waitReady()
 			s.get("/llms-full.txt").expect(t, 200, "Zebra")
 
-			// The crawler's first pass is held at its sitemap, so that stored pages can be confirmed only on the spot.
+			// The crawler's first pass is held at its sitemap, so that only the checks as the caller can hide stored pages.
 			release := make(chan struct{})
 			u.handle(func(w http.ResponseWriter, r *http.Request) bool {
 				if r.URL.Path == "/sitemap.xml" {
@@ -229,7 +241,7 @@ func TestNothingLeaks(t *testing.T) {
 						t.Errorf("%s: %s is sent to a signed-in caller with Cache-Control: %s", when, p.path, control)
 					}
 				}
-				outside := harvest(s, outsider)
+				outside := harvest(s, outsider, cmp.Or(rule.header, "Dnt: 1"))
 				leaks := holding(outside, "zebra")
 				if rule.whole {
 					leaks = append(leaks, holding(outside, "lantern")...)

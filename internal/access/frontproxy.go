@@ -46,7 +46,13 @@ var errProxyFailed = errors.New("the proxy in front of it gave no answer")
 // routesBehind returns the URLs that a page is read from.
 func routesBehind(path string, entry *store.Entry) []string {
 	document, _ := route.CutHash(path)
-	return []string{document}
+	paths := []string{document}
+	for _, file := range entry.Files {
+		if file.Readable {
+			paths = append(paths, file.Route)
+		}
+	}
+	return paths
 }
 
 // checkPublicAddress makes sure that checks at the public address mean something: the home page must come back.
