@@ -20,7 +20,7 @@ type anchorBuilder struct {
 	// items gives the end of the list item, definition, quote or table that begins at an offset, and
 	// sectionEnds that of the section.
 	items, sectionEnds map[int]int
-	// waiting holds the anchors that end a paragraph but are meant for the heading after it.
+	// waiting holds the anchors that end a paragraph but are meant for the block after it.
 	waiting []*html.Node
 }
 
@@ -43,19 +43,22 @@ func (r *renderer) noteAnchors(n *html.Node) {
 	}
 }
 
-// noteInline notes the ids of an inline element. Where </p> is left out, a heading's anchor ends the paragraph before.
+// noteInline notes the ids of an inline element. Where </p> is left out, a block's anchor ends the paragraph before it.
 func (r *renderer) noteInline(n *html.Node) {
-	if n.FirstChild == nil && n.DataAtom == atom.A && dom.Has(n, "name") && !r.inHeading && !r.InCell() && precedesHeading(n) {
+	if n.FirstChild == nil && n.DataAtom == atom.A && dom.Has(n, "name") && !r.inHeading && !r.InCell() && namesNextBlock(n) {
 		r.waiting = append(r.waiting, n)
 	} else {
 		r.noteAnchors(n)
 	}
 }
 
-func precedesHeading(n *html.Node) bool {
+// namesNextBlock reports whether nothing shows between an anchor and a heading, a rule or the block after its paragraph.
+func namesNextBlock(a *html.Node) bool {
 	const reach = 8 // nodes
-	for i := 0; i < reach && n != nil && !dom.Shows(n); i++ {
-		if n = dom.Next(n, nil); n != nil && dom.Rank(n) > 0 {
+	for i, n := 0, dom.Next(a, nil); i < reach && n != nil && !dom.Shows(n); i, n = i+1, dom.Next(n, nil) {
+		// An anchor with a class is an entry of the index, for the paragraph that it is in.
+		followsParagraph := dom.IsBlock(n) && a.Parent.DataAtom == atom.P && n.Parent == a.Parent.Parent && !dom.Has(a, "class")
+		if dom.Rank(n) > 0 || n.DataAtom == atom.Hr || followsParagraph {
 			return true
 		}
 	}
@@ -145,13 +148,14 @@ func (b *anchorBuilder) entryOf(i int, c *Content, blocks []markdown.Block) Span
 		return blocks[min(sort.Search(len(blocks), func(i int) bool { return blocks[i].End > offset }), len(blocks)-1)]
 	}
 	first := blockAt(t.start)
-	if first.Kind == markdown.Rule {
+	if first.Kind == markdown.Rule { // It opens a part of the page, as a label does.
 		first = blockAt(first.End)
+		first.Kind = markdown.Label
 	}
 	end := max(first.End, t.end, b.items[t.start])
 	// An element that holds a heading but not its section may begin or end with the heading.
 	end = max(end, b.sectionEnds[first.Start], b.sectionEnds[blockAt(end-1).Start])
-	if end == first.End && b.items[t.start] == 0 && (first.Kind == markdown.Label || first.Kind == markdown.CodeBlock && t.end == 0) {
+	if end == first.End && b.items[t.start] == 0 && b.sectionEnds[first.Start] == 0 && (first.Kind == markdown.Label || first.Kind == markdown.CodeBlock && t.end == 0) {
 		end = b.labelledEnd(i, first, c)
 	}
 	return span(first.Start, end)

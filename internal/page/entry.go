@@ -179,16 +179,24 @@ func (c *Content) tableHeader(offset int) string {
 }
 
 // HeadingAt returns the innermost term or heading whose entry holds a byte of Markdown. A term without an id has
-// its section's.
+// its section's. Outside terms, the id is that of the innermost anchor in the section.
 func (c *Content) HeadingAt(offset int) Heading {
 	if len(c.Sections) == 0 {
 		return Heading{}
 	}
 	s := &c.Sections[c.sectionAt(offset)]
 	heading, start := s.Heading, -1
+	holds := func(entry Span) bool { return int(entry.Start) <= offset && offset < int(entry.End) }
 	for _, term := range s.Terms {
-		if at := int(term.Entry.Start); start < at && at <= offset && offset < int(term.Entry.End) {
-			heading, start = Heading{ID: cmp.Or(term.ID, s.ID), Text: term.Text}, at
+		if holds(term.Entry) && int(term.Entry.Start) > start {
+			heading, start = Heading{ID: cmp.Or(term.ID, s.ID), Text: term.Text}, int(term.Entry.Start)
+		}
+	}
+	if start < 0 {
+		for _, a := range c.Anchors {
+			if holds(a.Entry) && int(a.Entry.Start) > max(start, s.Start) {
+				heading.ID, start = a.ID, int(a.Entry.Start)
+			}
 		}
 	}
 	return heading

@@ -46,6 +46,8 @@ func TestEntry(t *testing.T) {
 		{`<ul><li><section id="moor(int)"><h3>moor</h3><p>Ties up.</section><li><section><h3>cast</h3></section></ul>`, "moor(int)", "### moor\n\nTies up."},
 		{`<h3 id="f-1">f(a)</h3><h3>f(a, b)</h3><p>Text.<h3>g()</h3>`, "f-1", "### f(a)\n\n### f(a, b)\n\nText."},
 		{`<p>Before.</p><span id="x"></span><hr><h2>A</h2><p>Text.`, "x", "## A\n\nText."},
+		{`<p>Before.<a name="x"></a><hr><p>ebb<p>Goes out.<a name="y"></a><hr><p>flow`, "x", "ebb\n\nGoes out."},
+		{`<p>Before.<a name="x"></a><p>This.<p>After.`, "x", "This."},
 		{`<p>Text.`, "top", "# T\n\nText."},
 	} {
 		entry, found := convert(t, "/a", `<main><span id="top"></span><h1 id="t">T</h1>`+c.markup).Entry(c.name)
@@ -70,6 +72,9 @@ func TestEntryHeadings(t *testing.T) {
 		if got := fmt.Sprint(p.HeadingAt(strings.Index(p.Markdown, word))); got != want {
 			t.Errorf("at %s: got %s, want %s", word, got, want)
 		}
+	}
+	if loose := convert(t, "/a", `<h1>T</h1><p>A.<p id="x">Word.`); loose.HeadingAt(strings.Index(loose.Markdown, "Word")).ID != "x" {
+		t.Error("the section's id is preferred to an anchor's")
 	}
 	if len(p.Anchors) > 0 {
 		t.Errorf("ids are kept twice: %+v", p.Anchors)

@@ -39,7 +39,7 @@ func (t *tidier) keepButton(n *html.Node, f features) bool {
 		makeLabel(n)
 		return true
 	}
-	return t.inContent && dom.Find(n, func(c *html.Node) bool {
+	return dom.Find(n, func(c *html.Node) bool {
 		return dom.IsCode(c) || c.DataAtom == atom.P || dom.Rank(c) > 0 || c.Type == html.TextNode && len(c.Data) > 1 && c.Data[0] == '/'
 	}) != nil
 }
