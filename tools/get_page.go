@@ -92,7 +92,9 @@ func readPage(ctx context.Context, call *Call, document *access.Document, input 
 		if !ok {
 			return nil, noEntry(p, input.Section)
 		}
-		markdown, result.TOC = entry.Markdown, entry.TOC
+		// The description is of the page, and often longer than the entry.
+		markdown, result.TOC, result.Description = entry.Markdown, entry.TOC, ""
+		delete(result.Frontmatter, "description")
 		for _, heading := range entry.Trail {
 			result.Trail = append(result.Trail, clip(heading.Text, maxLabel))
 		}

@@ -52,7 +52,7 @@ var grepDocs = define(Tool{
 	"regex":          {Type: "boolean", Description: "pattern is RE2"},
 	"case_sensitive": {Type: "boolean"},
 	"context":        {Type: "integer", Description: "Lines before and after", Minimum: new(0.0), Maximum: new(10.0)},
-	"limit":          limit(100, 20),
+	"limit":          limit(100, 15),
 	"offset":         offset("Matches to skip"),
 }), []string{"pattern"}, func(ctx context.Context, call *Call, input grepInput) (any, error) {
 	pattern, err := grep.Compile(input.Pattern, input.Regex, input.CaseSensitive)

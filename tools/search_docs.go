@@ -20,12 +20,8 @@ type searchInput struct {
 	Limit int
 }
 
-const (
-	// fullHits is how many hits keep their whole snippet. Agents seldom read the later ones, which get shortSnippet characters.
-	fullHits, shortSnippet = 3, 120
-	// maxNoted is how many words or editions a note names.
-	maxNoted = 5
-)
+// maxNoted is how many words or editions a note names.
+const maxNoted = 5
 
 var searchDocs = define(Tool{
 	Name: "search_docs", Title: "Search the docs", ReadOnly: true, Usage: "?query=WORDS",
@@ -47,12 +43,10 @@ var searchDocs = define(Tool{
 	groups, hits := results.Groups, 0
 	for i := range groups {
 		groups[i].Group = clip(groups[i].Group, maxLabel)
+		hits += len(groups[i].Results)
 		for j := range groups[i].Results {
-			hit, room := &groups[i].Results[j], maxDescription
-			if hits++; hits > fullHits {
-				room = shortSnippet
-			}
-			hit.Title, hit.Header, hit.Statement = clip(hit.Title, maxLabel), clip(hit.Header, maxLabel), clip(hit.Statement, room)
+			hit := &groups[i].Results[j]
+			hit.Title, hit.Header, hit.Statement = clip(hit.Title, maxLabel), clip(hit.Header, maxLabel), clip(hit.Statement, maxDescription)
 		}
 	}
 	note := sentences(

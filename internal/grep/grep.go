@@ -24,8 +24,7 @@ const (
 // Pattern is a compiled pattern. It is safe for concurrent use.
 type Pattern struct {
 	expression *regexp.Regexp
-	// needle is text that every match contains, folded. It may be empty.
-	needle []byte
+	needle     needle
 	// reach is the most bytes that a match has; 0 for a regular expression, which has no such bound.
 	reach int
 }
@@ -50,7 +49,7 @@ func Compile(text string, isRegex, caseSensitive bool) (*Pattern, error) {
 	if program, err := syntax.Compile(tree.Simplify()); err != nil || len(program.Inst) > maxInstructions {
 		return nil, errors.New("it is too complex: use smaller repeat counts")
 	}
-	p.needle = fold(nil, []byte(requiredText(tree)))
+	p.needle = newNeedle(requiredText(tree))
 	p.expression, err = regexp.Compile(tree.String())
 	return p, err
 }
@@ -73,33 +72,29 @@ func (p *Pattern) IsLiteral() bool { return p.reach > 0 }
 type Match struct {
 	// Start is its byte offset in the text.
 	Start int
-	// Leading says that only markup comes before it in its line, as where a heading or a signature defines a name.
+	// Leading says that its line looks like a definition: see [leads].
 	Leading bool
 }
 
 // Matches yields a Match for each line that has one, and stops early if ctx ends.
 func (p *Pattern) Matches(ctx context.Context, text []byte) iter.Seq[Match] {
 	return func(yield func(Match) bool) {
-		folded := buffers.Get().(*[]byte)
-		defer buffers.Put(folded)
-		*folded = fold(*folded, text)
 		var lineStart, lineEnd int
-		for at := 0; at < len(text) && ctx.Err() == nil; {
-			skipped := bytes.Index((*folded)[at:], p.needle)
-			if skipped < 0 {
+		for at, candidate := 0, p.needle.in(text); at < len(text) && ctx.Err() == nil; {
+			if at = candidate(at); at < 0 {
 				return
 			}
-			if at += skipped; at >= lineEnd {
+			if at >= lineEnd {
 				lineStart, lineEnd = lineAround(text, at)
 			}
-			// Go's regexp is far slower than Index, so it reads no more than it must.
+			// Go's regexp is far slower than the needle's search, so it reads no more than it must.
 			from, to, next := lineStart, lineEnd, lineEnd+1
-			if p.IsLiteral() && len(p.needle) > 0 {
+			if p.IsLiteral() && len(p.needle.text) > 0 {
 				from, to, next = max(from, at-p.reach), min(to, at+p.reach), at+1
 			}
 			if found := p.find(ctx, text[from:to]); found != nil && from < to {
 				start := from + found[0]
-				if !yield(Match{start, len(bytes.TrimLeft(text[lineStart:start], " \t#>*-|`_[\\")) == 0}) {
+				if !yield(Match{start, leads(text[lineStart:start])}) {
 					return
 				}
 				next = lineEnd + 1
@@ -107,6 +102,12 @@ func (p *Pattern) Matches(ctx context.Context, text []byte) iter.Seq[Match] {
 			at = next
 		}
 	}
+}
+
+// leads reports whether what comes before a match makes its line a heading, or is only markup, as before a signature.
+// The bracket of a link does not count, since indexes and menus have such lines.
+func leads(before []byte) bool {
+	return bytes.HasPrefix(before, []byte("##")) || len(bytes.TrimLeft(before, " \t#>*-|`_\\")) == 0
 }
 
 // lineAround returns the bounds of the line that holds an offset, without its line break.

@@ -57,10 +57,10 @@ func TestExcerpts(t *testing.T) {
 func TestLeading(t *testing.T) {
 	p, _ := Compile("wick", false, false)
 	var leading []bool
-	for m := range p.Matches(t.Context(), []byte("## Wick\nTrim the wick.\n- **`wick_length`** is a wick's")) {
+	for m := range p.Matches(t.Context(), []byte("## The wick\nTrim the wick.\n- **`wick_length`** is a wick's\n- [wick](a)")) {
 		leading = append(leading, m.Leading)
 	}
-	if want := []bool{true, false, true}; !slices.Equal(leading, want) {
+	if want := []bool{true, false, true, false}; !slices.Equal(leading, want) {
 		t.Errorf("got %v, want %v", leading, want)
 	}
 }
@@ -106,5 +106,18 @@ func TestStopsWithinALongLine(t *testing.T) {
 	p, _ := Compile(`\d`, true, false)
 	for m := range p.Matches(expiring{t.Context(), new(100)}, []byte(strings.Repeat("a", longLine)+"1")) {
 		t.Errorf("the search went on to %d", m.Start)
+	}
+}
+
+func BenchmarkMatches(b *testing.B) {
+	text := []byte(strings.Repeat("The function returns the number of bytes that were read from `file`, or raises an error.\n\n", 10_000))
+	for _, pattern := range []string{"removeprefix", "function", "ошибка"} {
+		p, _ := Compile(pattern, false, false)
+		b.Run(pattern, func(b *testing.B) {
+			b.SetBytes(int64(len(text)))
+			for b.Loop() {
+				_ = slices.Collect(p.Matches(b.Context(), text))
+			}
+		})
 	}
 }
