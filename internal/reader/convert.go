@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
 	"runtime"
 	"sync"
 
@@ -111,17 +112,15 @@ func (c *conversion) run(ctx context.Context) {
 	c.ran, c.release = true, func() {}
 	defer func() { c.release() }()
 	defer task.Recover(&c.err)
-	// Measured on prose, tables and bare tags: the tree and the Markdown take this much at their peak.
 	body, isHTML := c.response.Body, c.response.IsHTML()
-	if c.cost = 5*len(body) + 180*bytes.Count(body, []byte("<")); !isHTML {
+	if c.cost = htmlCost(body); !isHTML {
 		c.cost = sourceCost * len(body)
 	}
 	if c.err = c.acquire(ctx); c.err != nil {
 		return
 	}
 	metrics.CacheLookups.WithLabelValues("converted").Inc()
-	document, pageURL := source.File{Body: body, Type: c.response.Header.Get("Content-Type")}, route.URL(c.path)
-	pageURL.Scheme, pageURL.Host = c.Origin.Scheme, c.Origin.Host
+	document, pageURL := source.File{Body: body, Type: c.response.Header.Get("Content-Type")}, c.urlOf(c.path)
 	if !isHTML {
 		c.page, c.err = source.ConvertText(c.converter, document, pageURL)
 		return
@@ -131,6 +130,15 @@ func (c *conversion) run(ctx context.Context) {
 		c.page, c.err = p, err
 	}
 }
+
+func (s Visitor) urlOf(path string) *url.URL {
+	u := route.URL(path)
+	u.Scheme, u.Host = s.Origin.Scheme, s.Origin.Host
+	return u
+}
+
+// htmlCost is the memory that a document's tree and Markdown take at their peak, as measured on prose, tables and bare tags.
+func htmlCost(body []byte) int { return 5*len(body) + 180*bytes.Count(body, []byte("<")) }
 
 // sourceCost is the memory that converting a description or a Markdown file takes, as a multiple of its size.
 const sourceCost = 12
