@@ -42,6 +42,8 @@ type Product struct {
 type Progress struct {
 	State catalog.State `json:"state"`
 	Pages int           `json:"pages"`
+	// Embedded is how many of the pages have their vectors, on a site with embeddings.
+	Embedded *int `json:"embedded,omitempty"`
 }
 
 var getSiteInfo = define(Tool{
@@ -57,7 +59,7 @@ var getSiteInfo = define(Tool{
 	if err != nil {
 		return nil, err
 	}
-	progress := Progress{catalog.Building, listing.Len()}
+	progress := Progress{catalog.Building, listing.Len(), listing.Embedded()}
 	if listing.Ready {
 		progress.State = catalog.Ready
 	}

@@ -50,7 +50,7 @@ func (v *View) Search(ctx context.Context, q search.Query, edition outline.Editi
 		results.Incomplete = c.incomplete
 		return results, err
 	}
-	query := index.Query{Text: q.Text, Edition: edition.Key(), Limit: q.Limit}
+	query := index.Query{Text: q.Text, Edition: edition.Key(), Limit: q.Limit, Embedder: v.guard.Publisher.Embedder()}
 	found, err := c.searchIndex(ctx, query, prefix)
 	if errors.Is(err, index.ErrDamaged) && v.guard.Publisher.RepairIndex(v.session, v.catalog) == nil {
 		found, err = c.searchIndex(ctx, query, prefix)
@@ -240,3 +240,6 @@ func (c *checker) searchCopies(ctx context.Context, query index.Query, copies ma
 	found, err := ix.Find(ctx, index.Query{Text: query.Text, Limit: query.Limit})
 	return found.Hits, err
 }
+
+// Embedded counts the listed pages that can be searched by meaning. It returns nil if the site has no embeddings.
+func (l *Listing) Embedded() *int { return l.checker.guard.Publisher.Embedded(l.All()) }

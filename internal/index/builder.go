@@ -56,6 +56,9 @@ func (b *builder) add(doc Document, content page.Content) {
 		}
 		b.texts = p.appendTo(b.texts)
 		entry := storedPassage{Page: slot, Last: first + int32(p.last), Words: int32(words), End: uint32(len(b.texts))}
+		if p.text != "" && !p.alias && (stored.Type == article || stored.Type == releaseNotes) {
+			entry.TextHash = xxh3.HashString(p.embeddingInput(doc.Title))
+		}
 		if p.opens {
 			entry.Anchor = address(doc.Route, p.anchor)
 		}

@@ -32,15 +32,14 @@ func (s *sketch) resembles(other *sketch) bool {
 
 // withoutDuplicates keeps the first of pages that have the same title and nearly the same text, such as a page and the
 // copy left at its old path.
-func (g *generation) withoutDuplicates(matches []pageMatch) (distinct []pageMatch) {
-	for _, m := range matches {
-		p := &g.pages[m[0].page]
-		title := withoutNumbering(p.Title)
-		if !slices.ContainsFunc(distinct, func(better pageMatch) bool {
-			q := &g.pages[better[0].page]
-			return p.stored().Sketch.resembles(&q.stored().Sketch) && title == withoutNumbering(q.Title)
+func withoutDuplicates[T any](g *generation, ranked []T, pageOf func(T) int32) (distinct []T) {
+	for _, item := range ranked {
+		p := &g.pages[pageOf(item)]
+		if !slices.ContainsFunc(distinct, func(better T) bool {
+			q := &g.pages[pageOf(better)]
+			return p != q && p.stored().Sketch.resembles(&q.stored().Sketch) && withoutNumbering(p.Title) == withoutNumbering(q.Title)
 		}) {
-			distinct = append(distinct, m)
+			distinct = append(distinct, item)
 		}
 	}
 	return distinct

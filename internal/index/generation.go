@@ -95,11 +95,15 @@ func (g *generation) resolveLinks(live map[*segment]*liveSegment) {
 // holds reports whether the generation has exactly docs.
 func (g *generation) holds(docs []Document) bool {
 	return len(docs) == len(g.pages) && !slices.ContainsFunc(docs, func(doc Document) bool {
-		i, ok := slices.BinarySearchFunc(g.pages, doc.Route, func(p livePage, route string) int { return cmp.Compare(p.Route, route) })
-		if !ok {
-			return true
-		}
-		p := &g.pages[i]
-		return p.stored().Revision != doc.revision() || !slices.Equal(p.Editions, doc.Editions)
+		p := g.page(doc.Route)
+		return p == nil || p.stored().Revision != doc.revision() || !slices.Equal(p.Editions, doc.Editions)
 	})
+}
+
+// page returns the page at a route, or nil.
+func (g *generation) page(route string) *livePage {
+	if i, ok := slices.BinarySearchFunc(g.pages, route, func(p livePage, route string) int { return cmp.Compare(p.Route, route) }); ok {
+		return &g.pages[i]
+	}
+	return nil
 }

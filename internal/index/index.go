@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"sync"
 	"unicode/utf8"
 
@@ -27,6 +28,8 @@ var (
 	ErrDamaged = errors.New("the search index is damaged and will be rebuilt")
 	// ErrQueryTooLong refuses a query longer than MaxQueryLength.
 	ErrQueryTooLong = fmt.Errorf("the query is longer than %d characters: keep its key words", MaxQueryLength)
+	// ErrSynced ends an Embed whose pages a Sync has replaced. The next Embed goes on from there.
+	ErrSynced = errors.New("the pages have changed")
 	// ErrClosed is the answer to any call after Close.
 	ErrClosed = errors.New("the search index is closed")
 )
@@ -52,6 +55,8 @@ type Query struct {
 	// Keep, if set, picks the pages to search: the results are those of an index that never held the others.
 	// It is asked about every page, so it must be quick.
 	Keep func(route string) bool
+	// Embedder, if set, adds passages that are near in meaning, as far as Embed has come with it.
+	Embedder Embedder
 }
 
 // Results are what a search found, and what it did not.
@@ -80,6 +85,9 @@ type Index struct {
 
 	reading sync.Mutex
 	current *generation // nil once closed; replaced only under both locks
+
+	embedding sync.Mutex // held by Embed and Close
+	vectors   vectorStore
 }
 
 // Open reads the index in dir, which the caller has locked. Whatever is missing, corrupt
@@ -88,6 +96,9 @@ type Index struct {
 // Searches find nothing until the first Sync has said which of the stored pages still exist.
 func Open(dir string) (*Index, error) {
 	ix := &Index{folder: folder{dir, extension}, current: newGeneration(nil)}
+	if dir != "" {
+		ix.vectors.folder.path = filepath.Join(dir, "vectors")
+	}
 	for _, f := range ix.folder.load() {
 		if s, err := openSegment(f); err == nil {
 			ix.segments = append(ix.segments, s)
@@ -107,7 +118,7 @@ func (ix *Index) Find(ctx context.Context, q Query) (results Results, err error)
 	}
 	defer g.searches.Done()
 	err = guard(g.files, func() (err error) {
-		results, err = g.search(ctx, q)
+		results, err = g.search(ctx, q, &ix.vectors)
 		return err
 	})
 	return results, err
@@ -115,11 +126,14 @@ func (ix *Index) Find(ctx context.Context, q Query) (results Results, err error)
 
 // Close waits for calls in progress and releases the index.
 func (ix *Index) Close() error {
+	ix.embedding.Lock()
+	defer ix.embedding.Unlock()
 	ix.writing.Lock()
 	defer ix.writing.Unlock()
 	if ix.current != nil {
 		ix.publish(nil)
 		ix.release(func(*segment) bool { return true })
+		ix.vectors.replace("", nil)
 	}
 	return nil
 }

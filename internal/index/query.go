@@ -52,6 +52,14 @@ type query struct {
 	value     float32 // of all terms together
 }
 
+// share returns what part of the query a value is.
+func (q *query) share(value float32) float32 {
+	if q.value == 0 {
+		return 0
+	}
+	return value / q.value
+}
+
 // blend returns a weight between its value for a terse query and that for a verbose one.
 func (q *query) blend(terse, verbose float32) float32 { return terse + (verbose-terse)*q.verbosity }
 

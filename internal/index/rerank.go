@@ -38,6 +38,8 @@ type result struct {
 	definition int32
 	matches    []match
 	named      float32 // how much of the query its name accounts for
+	// verbatim is set if its name is the query, or its text has a query of several words just as it is.
+	verbatim bool
 }
 
 func newReranker(s *searcher) *reranker {
@@ -63,7 +65,7 @@ func (r *reranker) worth(set termSet) (sum float32) {
 	for i := range set.all {
 		sum += r.query.terms[i].value
 	}
-	return sum / r.query.value
+	return r.query.share(sum)
 }
 
 // scan finds the query's terms in text, and counts its tokens.
@@ -90,31 +92,34 @@ func (r *reranker) scan(l *language, text string) (matches []match, count int) {
 	return matches, count
 }
 
-// rank orders the passages of some pages. Each further result from a page counts for less, so that others get their turn.
-func (r *reranker) rank(pages []pageMatch) []result {
-	var all []result
-	byResult := func(a, b result) int { return byScore(a.candidate, b.candidate) }
+func byResult(a, b result) int { return byScore(a.candidate, b.candidate) }
+
+// rank orders the best passages of some pages.
+func (r *reranker) rank(pages []pageMatch) (results []result) {
 	for _, candidates := range pages {
-		var results []result
 		for _, c := range candidates {
 			if c.score > candidates[0].score*rerankThreshold {
 				results = append(results, r.rescore(c))
 			}
 		}
-		slices.SortFunc(results, byResult)
-		var shown []result
-		discount := float32(1)
-		for _, found := range results {
-			if len(shown) < maxRepeats && !slices.ContainsFunc(shown, found.isSameEntry) {
-				found.score *= discount
-				discount *= r.query.blend(terseRepeatDiscount, verboseRepeatDiscount)
-				shown = append(shown, found)
-			}
-		}
-		all = append(all, shown...)
 	}
-	slices.SortFunc(all, byResult)
-	return all
+	slices.SortFunc(results, byResult)
+	return results
+}
+
+// diversify gives each entry one place. Each further result from a page counts for less, so that others get their turn.
+func (r *reranker) diversify(results []result) (distinct []result) {
+	byPage := map[int32][]result{}
+	for _, found := range results {
+		if better := byPage[found.page]; len(better) < maxRepeats && !slices.ContainsFunc(better, found.isSameEntry) {
+			for range better {
+				found.score *= r.query.blend(terseRepeatDiscount, verboseRepeatDiscount)
+			}
+			byPage[found.page], distinct = append(better, found), append(distinct, found)
+		}
+	}
+	slices.SortFunc(distinct, byResult)
+	return distinct
 }
 
 // isSameEntry reports whether two results of a page lead to one place, or are signatures of one function.
@@ -153,10 +158,12 @@ func (r *reranker) rescore(c candidate) result {
 			near = max(near, r.proximity(matches))
 		}
 	}
+	phrase := r.phraseMatch(p.text)
+	found.verbatim = exact > 0 || phrase > phraseGain
 	if c.passage == page.stored().First {
 		exact = 2*exact + titleFitGain*fit
 	}
-	boost := 1 + exact + fitGain*fit + proximityGain*max(near, r.proximity(found.matches)) + r.phraseMatch(p.text)
+	boost := 1 + exact + fitGain*fit + proximityGain*max(near, r.proximity(found.matches)) + phrase
 	found.score *= boost * r.query.suitability(found)
 	if found.named < 0.5 && backMatter.MatchString(withoutNumbering(p.heading)) {
 		found.score *= listingPrior
@@ -210,7 +217,7 @@ func (r *reranker) proximity(matches []match) (sum float32) {
 	for i, c := range r.query.terms {
 		sum += c.value * best[i]
 	}
-	return sum / r.query.value
+	return r.query.share(sum)
 }
 
 // closeness rates second coming distance tokens after first: 1 if they are neighbours in the query's order.

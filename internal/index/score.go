@@ -47,6 +47,8 @@ var accumulatorPool = sync.Pool{New: func() any { return new(accumulators) }}
 // A pageMatch is the best passages of a page, best first; unused places score 0.
 type pageMatch [perPage]candidate
 
+func byBestScore(a, b pageMatch) int { return byScore(a[0], b[0]) }
+
 // score rates every passage that has a term: BM25 over its text, name, context and incoming links, plus BM25 over its page.
 // It returns the n best pages, in order.
 func (s *searcher) score(n int) []pageMatch {
@@ -61,7 +63,7 @@ func (s *searcher) score(n int) []pageMatch {
 			}
 		}
 		for match := range s.matches(a, r) {
-			best = insertBest(best, match, func(a, b pageMatch) int { return byScore(a[0], b[0]) })
+			best = insertBest(best, match, byBestScore)
 		}
 	}
 	accumulatorPool.Put(a) // not deferred: a search that fails may leave evidence behind
@@ -145,14 +147,12 @@ func (s *searcher) addScores(a *accumulators, r *segmentReader, value float32) {
 // matches yields the best passages of each page that has any.
 func (s *searcher) matches(a *accumulators, r *segmentReader) iter.Seq[pageMatch] {
 	return func(yield func(pageMatch) bool) {
-		inlinks := s.inlinks()
-		inlinkGain, inlinkK := s.query.blend(terseInlinkGain, verboseInlinkGain), s.query.blend(terseInlinkK, verboseInlinkK)
 		for slot, stored := range r.Pages {
 			if !r.visible[slot] {
 				continue
 			}
 			page, fromPage := r.pages[slot], s.query.blend(1, verbosePageWeight)*a.pages.totals[slot].score
-			prior := s.query.prior(stored.Type) * (1 + inlinkGain*saturate(float32(inlinks[page]), inlinkK))
+			prior := s.prior(page)
 			var best pageMatch
 			for passage := stored.First; passage <= stored.Last; passage++ {
 				if total := a.passages.totals[passage]; total.covered > 0 {
@@ -165,6 +165,12 @@ func (s *searcher) matches(a *accumulators, r *segmentReader) iter.Seq[pageMatch
 			}
 		}
 	}
+}
+
+// prior is how much a match counts on a page, by its type and the links that lead to it.
+func (s *searcher) prior(page int32) float32 {
+	gain, k := s.query.blend(terseInlinkGain, verboseInlinkGain), s.query.blend(terseInlinkK, verboseInlinkK)
+	return s.query.prior(s.pages[page].stored().Type) * (1 + gain*saturate(float32(s.inlinks()[page]), k))
 }
 
 // admit takes c in if it beats one of the best so far.

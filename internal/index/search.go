@@ -37,7 +37,7 @@ func newSearcher(c *corpus, text string) *searcher {
 }
 
 // search ranks in two steps: all passages by the postings, then the best of them by their text.
-func (g *generation) search(ctx context.Context, q Query) (results Results, err error) {
+func (g *generation) search(ctx context.Context, q Query, vectors *vectorStore) (results Results, err error) {
 	edition := g.editions[q.Edition]
 	if edition == nil {
 		return results, nil
@@ -47,8 +47,15 @@ func (g *generation) search(ctx context.Context, q Query) (results Results, err 
 		return results, err
 	}
 	reranker := newReranker(s)
-	pages := g.withoutDuplicates(s.score(spare * max(window, q.Limit)))
+	pages := withoutDuplicates(g, s.score(spare*max(window, q.Limit)), func(m pageMatch) int32 { return m[0].page })
 	ranked := reranker.rank(pages[:min(len(pages), max(window, q.Limit))])
+	// A name or an error message that is found as it was typed needs no model, and could only lose by one.
+	if q.Embedder != nil && s.query.tokens > 0 && (len(ranked) == 0 || !ranked[0].verbatim) {
+		if semantic := s.searchVectors(ctx, vectors, q); len(semantic.pages) > 0 {
+			ranked = withoutDuplicates(g, reranker.fuse(ranked, semantic), func(r result) int32 { return r.page })
+		}
+	}
+	ranked = reranker.diversify(ranked)
 	for rank, r := range ranked[:min(len(ranked), q.Limit)] {
 		results.Hits = append(results.Hits, Hit{g.pages[r.page].Route, reranker.present(r, rank)})
 	}

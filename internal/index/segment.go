@@ -3,6 +3,7 @@ package index
 import (
 	"bytes"
 	"encoding/gob"
+	"sync/atomic"
 
 	"github.com/blevesearch/vellum"
 )
@@ -15,6 +16,7 @@ type segment struct {
 	stems     dictionary // stem, NUL, word: for each word that is not its own stem
 	longWords []byte     // those that may be compounds, a line each
 	postings  []byte
+	vectors   atomic.Pointer[passageVectors]
 	texts     []byte // the encoded passages
 }
 
@@ -37,10 +39,12 @@ type storedPage struct {
 
 type storedPassage struct {
 	Anchor uint64 // the hash of its address, or 0 if it has no anchor of its own
-	Page   int32
-	Last   int32 // the last passage that falls under its name
-	Words  int32
-	End    uint32 // its offset in texts
+	// TextHash is the key of its vector, or 0 if it needs none.
+	TextHash uint64
+	Page     int32
+	Last     int32 // the last passage that falls under its name
+	Words    int32
+	End      uint32 // its offset in texts
 }
 
 type storedLink struct {

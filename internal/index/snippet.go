@@ -10,7 +10,7 @@ import (
 )
 
 // snippetSizes are the most bytes that the snippets show, by rank: an agent mostly chooses among the first few.
-var snippetSizes = []int{480, 320, 320, 200, 200, 140}
+var snippetSizes = []int{480, 320, 320, 200, 160, 120, 120, 100}
 
 func (r *reranker) present(found result, rank int) search.Result {
 	page := &r.pages[found.page]

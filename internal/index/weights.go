@@ -46,7 +46,7 @@ const (
 	terseInPartWeight, verboseInPartWeight     = 0.5, 0.15 // a match with only a part of a page's word
 	terseInlinkGain, verboseInlinkGain         = 0.2, 0.3  // the most that links from articles add
 	terseInlinkK, verboseInlinkK               = 10, 20
-	terseRepeatDiscount, verboseRepeatDiscount = 0.85, 0.7 // for each better result from the same page
+	terseRepeatDiscount, verboseRepeatDiscount = 0.85, 0.55 // for each better result from the same page
 )
 
 // Factors on a passage's whole score.
@@ -67,4 +67,13 @@ const (
 	titleFitGain      = 0.15 // and that name is the title
 	proximityGain     = 0.2  // the query's words stand together
 	phraseGain        = 0.15 // it has the query verbatim: this for two words, up to nine times this for four
+)
+
+// Fusion with embeddings.
+const (
+	terseSemanticWeight, verboseSemanticWeight = 0.25, 0.68 // keywords have the rest
+	fusedPageShare                             = 0.5        // the part of a passage's score that is its page's
+	furtherPassageWeight                       = 0.3        // what a page's other near passages add to its nearest
+	openingShare                               = 0.25       // the part of a passage's similarity that is that of its page's first
+	lengthShare, lengthK                       = 0.6, 20    // the part that depends on its length, and the words at which it has half of that
 )

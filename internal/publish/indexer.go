@@ -19,6 +19,9 @@ type indexer struct {
 	indexed   atomic.Pointer[catalog.Catalog]
 	indexing  sync.Mutex
 	firstSync sync.Once
+	// synced wakes the goroutine that works for embedder. Both may be nil.
+	embedder index.Embedder
+	synced   chan struct{}
 }
 
 // SearchIndex returns the index and the catalog that it agrees with, or nils if nothing is indexed yet.
@@ -70,6 +73,10 @@ func (p *Publisher) syncIndex(ctx context.Context, s *crawl.Session, c *catalog.
 	})
 	if err == nil {
 		p.indexed.Store(&catalog.Catalog{Records: c.Records, Serial: c.Serial, Complete: c.Complete})
+		select {
+		case p.synced <- struct{}{}:
+		default:
+		}
 	}
 	return err
 }
