@@ -28,6 +28,8 @@ type Call struct {
 	Prefix string
 	// OpenPage is the URL of the page on screen, without the origin; empty outside a browser.
 	OpenPage string
+	// Rendered is the HTML of the page on screen, if the browser sent it.
+	Rendered []byte
 }
 
 // target is a link as an agent wrote it.

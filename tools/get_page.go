@@ -31,6 +31,8 @@ type PageText struct {
 type pageInput struct {
 	RoutePath, Section string
 	Offset             int
+	// isRendered marks a page that scripts built, which the upstream's own Markdown does not describe.
+	isRendered bool
 }
 
 func withPartKeys(properties map[string]*jsonschema.Schema) map[string]*jsonschema.Schema {
@@ -54,24 +56,10 @@ var getPage = define(Tool{
 		return readPage(ctx, call, document, input)
 	})
 
-var getCurrentPage = define(Tool{
-	Name: "get_current_page", Title: "Get the current page", ReadOnly: true, NeedsBrowser: true,
-	Description: "Read the page that is on screen as Markdown.",
-}, withPartKeys(map[string]*jsonschema.Schema{}), nil, func(ctx context.Context, call *Call, input pageInput) (any, error) {
-	if call.OpenPage == "" {
-		return nil, failure.New(http.StatusBadRequest, "No page is open. Use %sget_page, or add ?page=<path> to this URL.", call.Prefix)
-	}
-	_, document, err := call.open(ctx, call.OpenPage)
-	if err != nil {
-		return nil, err
-	}
-	return readPage(ctx, call, document, input)
-})
-
 func readPage(ctx context.Context, call *Call, document *access.Document, input pageInput) (any, error) {
 	result := PageText{Meta: metaOf(&document.Summary), TOC: document.TOC, Frontmatter: map[string]any{}}
 	// Only the converted page knows where its entries lie, so one never comes from the upstream's own Markdown.
-	if input.Section == "" {
+	if input.Section == "" && !input.isRendered {
 		document = cmp.Or(call.Caller.OwnTwin(ctx, document), document)
 	}
 	p, err := document.Load(ctx)

@@ -162,20 +162,25 @@ func (x *exchange) serveCall(name string) error {
 		}
 		return x.fail(failure.New(http.StatusNotFound, "There is no such tool. This site has: %s.", strings.Join(names, ", ")))
 	}
-	tool, query := x.Tools[i], x.url.Query()
-	openPage := query.Get("page")
-	query.Del("page")
-	input, err := x.inputOf(tool, query)
-	if err != nil {
-		return x.fail(err)
-	}
-	call := x.newCall()
-	call.OpenPage = openPage
-	result, err := tool.Run(x.r.Context(), call, input)
+	result, err := x.run(x.Tools[i], x.url.Query())
 	if err != nil {
 		return x.fail(err)
 	}
 	return x.sendJSON(http.StatusOK, result)
+}
+
+func (x *exchange) run(tool *tools.Tool, query url.Values) (any, error) {
+	call := x.newCall()
+	call.OpenPage = query.Get("page")
+	query.Del("page")
+	if x.r.Method == http.MethodPost && tool.NeedsBrowser && query.Has("input") {
+		return x.runWithDocument(tool, call, []byte(query.Get("input")))
+	}
+	input, err := x.inputOf(tool, query)
+	if err != nil {
+		return nil, err
+	}
+	return tool.Run(x.r.Context(), call, input)
 }
 
 // inputOf returns the body of a POST, or the query of a GET.
