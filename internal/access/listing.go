@@ -27,6 +27,8 @@ type Listing struct {
 	Ready bool
 	// Partial says that pages may be missing: the site is not ready, or some checks failed or are still to be made.
 	Partial bool
+	// Personal says that some text is read as the caller, and so must not be stored or shared with another.
+	Personal bool
 	// Key is the same for two listings only if they have the same contents. It is empty for a partial one.
 	Key string
 
@@ -128,7 +130,8 @@ func (c *checker) listing(needed []string) *Listing {
 		if own := c.ownCopy(c.catalog.Records[path]); own != nil {
 			copies[path] = &own.Summary
 		}
-		hidesAny = hidesAny || !d.allows()
+		_, own := l.text(path)
+		hidesAny, l.Personal = hidesAny || !d.allows(), l.Personal || own
 	}
 	if !l.Ready || hidesAny || len(copies)+len(c.doubted)+len(c.groups.restricted) > 0 || c.session.Private || c.caller.front != nil {
 		c.incomplete = c.incomplete || c.lacksAny(needed)
@@ -158,6 +161,18 @@ func (c *checker) hashOf(shows func(path string) bool) string {
 		sum.Hi, sum.Lo = sum.Hi+hash.Hi, sum.Lo+hash.Lo // the order of a map is random
 	}
 	return fmt.Sprintf(" %x", sum)
+}
+
+// LacksText reports whether a listed page has no Markdown for now, because it is failing.
+func (l *Listing) LacksText() bool {
+	for path := range l.checker.changes {
+		if _, listed := l.Find(path); listed {
+			if r, _ := l.text(path); r.Entry == nil {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // ContentHash changes whenever a listed page's Markdown does.
