@@ -128,14 +128,14 @@ func (in *Injector) Serve(w http.ResponseWriter, r *http.Request, page Page,
 	if !mayGetPage(r) {
 		return next(w, r)
 	}
-	StandAside(w, r)
+	Bypass(w, r)
 	res := &response{in: in, w: w, request: newRequest(w, r, page)}
 	res.conditional = rewriteConditions(in, &res.request)
 	return res.run(next)
 }
 
-// StandAside makes an Injector that wraps w, if there is one, leave this request and its response alone.
-func StandAside(w http.ResponseWriter, r *http.Request) {
+// Bypass makes an Injector that wraps w, if there is one, leave this request and its response alone.
+func Bypass(w http.ResponseWriter, r *http.Request) {
 	for ; w != nil; w = unwrap(w) {
 		if outer, ok := w.(*response); ok {
 			outer.bypass(r)

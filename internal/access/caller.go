@@ -40,6 +40,11 @@ func (g *Guard) Caller(r *http.Request, requested string) *Caller {
 	return c
 }
 
+// FetchThrough sends the later fetches of the caller, who sent r, through fetcher.
+func (c *Caller) FetchThrough(fetcher fetch.Fetcher, r *http.Request) {
+	c.visitor.Client = fetch.AsCaller(fetcher, r)
+}
+
 func (c *Caller) observe(v reader.Visit) {
 	if v.Response == nil {
 		return

@@ -52,6 +52,11 @@ func (v *View) List(ctx context.Context, needs func(unchecked *outline.Outline) 
 	return c.listing(paths), nil
 }
 
+// ListLLMs is List for the pages of the llms files in dir.
+func (v *View) ListLLMs(ctx context.Context, dir string) (*Listing, error) {
+	return v.List(ctx, func(*outline.Outline) []*page.Summary { return v.catalog.LLMs.Pages(dir) })
+}
+
 func (c *checker) checkForList(ctx context.Context, paths []string) {
 	groups := slices.Concat(c.groups.restricted, c.publicGroups(paths))
 	var first []string

@@ -14,11 +14,13 @@ import (
 	"github.com/caddywebmcp/caddy-webmcp/assets"
 	"github.com/caddywebmcp/caddy-webmcp/inject"
 	"github.com/caddywebmcp/caddy-webmcp/internal/access"
+	"github.com/caddywebmcp/caddy-webmcp/internal/budget"
 	"github.com/caddywebmcp/caddy-webmcp/internal/custom"
 	"github.com/caddywebmcp/caddy-webmcp/internal/metrics"
 	"github.com/caddywebmcp/caddy-webmcp/internal/outline"
 	"github.com/caddywebmcp/caddy-webmcp/internal/route"
 	"github.com/caddywebmcp/caddy-webmcp/internal/site"
+	"github.com/caddywebmcp/caddy-webmcp/internal/spool"
 	"github.com/caddywebmcp/caddy-webmcp/tools"
 )
 
@@ -49,6 +51,7 @@ type Gateway struct {
 	scope     route.Scope
 	injector  *inject.Injector
 	variants  *variantCache
+	spool     *spool.Spool
 	origins   *http.CrossOriginProtection
 	mcp       http.Handler
 	probe     scriptProbe
@@ -60,6 +63,7 @@ type Gateway struct {
 // New returns a Gateway, which must be closed.
 func New(config Config) *Gateway {
 	g := &Gateway{Config: config, scope: config.Sites.Scope, variants: newVariantCache(config.Memory / 4), files: assets.Files()}
+	g.spool = spool.New(g.Sites.CacheDir)
 	g.origins, g.mcp = g.newOriginCheck(), g.newMCP()
 	g.bootstrap = assets.Bootstrap(assets.Config{
 		Base: g.scope.Base, Prefix: g.Prefix, ExposedTo: g.ExposedTo, Tools: g.definitions(), Custom: g.Custom != nil,
@@ -73,7 +77,7 @@ func New(config Config) *Gateway {
 	g.injector = inject.New(inject.Config{
 		Script: route.Escape(g.script), Integrity: assets.Integrity(g.bootstrap),
 		Endpoint: route.Escape(g.scope.Base + folder), Modules: g.Custom != nil,
-		ExposedTo: policyOrigins, OriginTrial: g.OriginTrial,
+		Origin: g.PublicOrigin, ExposedTo: policyOrigins, OriginTrial: g.OriginTrial,
 		Index: route.Escape(g.scope.Base + indexName), Hint: g.Hint,
 		Memory:  g.Memory * 5 / 8,
 		Observe: func(outcome inject.Outcome) { metrics.Responses.WithLabelValues(string(outcome)).Inc() },
@@ -94,6 +98,7 @@ func (g *Gateway) definitions() []assets.Tool {
 // Close stops the background work.
 func (g *Gateway) Close() {
 	g.injector.Close()
+	g.spool.Close()
 	g.variants.StopAllGoroutines()
 }
 
@@ -112,6 +117,8 @@ type exchange struct {
 	host   string
 	guard  *access.Guard
 	caller *access.Caller
+	// lease pays for the answer while it is being built.
+	lease *budget.Lease
 }
 
 // Serve answers a request or has next answer it. Sent is its URL before any rewrite.
@@ -122,10 +129,11 @@ func (g *Gateway) Serve(w http.ResponseWriter, r *http.Request, sent *url.URL, n
 		return next(w, r)
 	}
 	x := exchange{Gateway: g, w: w, r: r, next: next, url: sent, host: strings.ToLower((&url.URL{Host: r.Host}).Hostname())}
+	defer func() { x.lease.Release() }()
 	x.guard = g.Sites.For(x.host).Guard
 	x.path, _ = route.Of(sent)
 	if name, ours := strings.CutPrefix(rest, folder); ours || rest+"/" == folder {
-		inject.StandAside(w, r)
+		inject.Bypass(w, r)
 		return x.serveFolder(name)
 	}
 	var serve func() error
@@ -165,7 +173,7 @@ func (x *exchange) claimURL() error {
 // pass has the upstream answer, with the tag if that is a page.
 func (x *exchange) pass() error {
 	if len(x.scope.Exclude) > 0 && x.scope.Excludes(route.New(cleaned(x.url.Path), x.url.RawQuery)) {
-		inject.StandAside(x.w, x.r)
+		inject.Bypass(x.w, x.r)
 		return x.next(x.w, x.r)
 	}
 	page := inject.Page{URL: x.url, Reachable: x.scriptIsReachable}

@@ -1,15 +1,24 @@
 package gateway
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
+	"fmt"
+	"io"
 	"net/http"
 	"runtime/debug"
 	"sync"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/caddywebmcp/caddy-webmcp/internal/budget"
 	"github.com/caddywebmcp/caddy-webmcp/tools"
 )
+
+// maxBatch bounds the memory and the upstream requests that one JSON-RPC batch costs.
+const maxBatch = 10
 
 type mcpCallerKey struct{}
 
@@ -34,7 +43,7 @@ func (g *Gateway) newMCP() http.Handler {
 		}, mcpHandler(tool))
 	}
 	return mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{
-		Stateless: true, JSONResponse: true, MaxRequestBodyBytes: maxInput,
+		Stateless: true, JSONResponse: true,
 		// A public site behind a proxy on the same machine is reached over loopback. Caddy has matched the host.
 		DisableLocalhostProtection: true,
 	})
@@ -52,7 +61,19 @@ func version() string {
 }
 
 func (x *exchange) serveMCP(string) error {
+	input, err := x.readInput()
+	if err != nil {
+		return x.fail(err)
+	}
+	// A longer batch fills the array, and the rest is skipped. What is not a batch is left to the SDK.
+	var batch [maxBatch + 1]json.RawMessage
+	if json.Unmarshal(input, &batch) == nil && batch[maxBatch] != nil {
+		return x.sendJSON(http.StatusRequestEntityTooLarge, map[string]any{"jsonrpc": "2.0", "id": nil, "error": jsonrpc.Error{
+			Code: jsonrpc.CodeInvalidRequest, Message: fmt.Sprintf("A batch may hold at most %d messages.", maxBatch),
+		}})
+	}
 	x.begin()
+	x.r.Body = io.NopCloser(bytes.NewReader(input))
 	ctx := context.WithValue(x.r.Context(), mcpCallerKey{}, &mcpCaller{exchange: x})
 	x.mcp.ServeHTTP(uncached{x.w}, x.r.WithContext(ctx))
 	return nil
@@ -70,7 +91,7 @@ func (w uncached) WriteHeader(status int) {
 
 func (w uncached) Write(p []byte) (int, error) {
 	w.Header().Set("Cache-Control", "private, no-store")
-	return w.ResponseWriter.Write(p)
+	return len(p), budget.Answers.Send(w.ResponseWriter, p)
 }
 
 func mcpHandler(tool *tools.Tool) mcp.ToolHandler {

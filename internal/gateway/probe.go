@@ -55,7 +55,8 @@ func (x *exchange) scriptIsReachable() bool {
 	}
 	x.probe.warned.Do(func() {
 		x.Sites.Logger.Warn("pages get no tag while the script's URL does not reach this handler; "+
-			"give webmcp a matcher such as /docs/* or none, or set base to a path that it matches",
+			"give webmcp a matcher such as /docs/* or none, or set base to a path that it matches; "+
+			"with status 401 or 403, move any handler that removes the visitor's cookies or credentials after webmcp",
 			"script", x.script, "status", response.Status)
 	})
 	return false

@@ -13,6 +13,7 @@ import (
 	"github.com/maypok86/otter/v2"
 	"github.com/zeebo/xxh3"
 
+	"github.com/caddywebmcp/caddy-webmcp/internal/budget"
 	"github.com/caddywebmcp/caddy-webmcp/internal/coding"
 	"github.com/caddywebmcp/caddy-webmcp/internal/failure"
 )
@@ -103,10 +104,11 @@ func (x *exchange) sendRendered(contentType, key string, render func() ([]byte, 
 		r, err = x.variants.Get(x.r.Context(), variantKey{key, encoding}, otter.LoaderFunc[variantKey, variant](load))
 	}
 	// A shared attempt may have failed for another caller's reasons, and its error is not this caller's to see.
-	if key == "" || err != nil {
-		if r, err = load(x.r.Context(), variantKey{}); err != nil {
-			return x.relay(err)
-		}
+	if key == "" || err != nil && !errors.Is(err, budget.ErrBusy) {
+		r, err = load(x.r.Context(), variantKey{})
+	}
+	if err != nil {
+		return x.relay(err)
 	}
 	if !x.describe(contentType, r.etag, encoding) {
 		x.write(http.StatusOK, r.body)
@@ -135,9 +137,20 @@ func (x *exchange) describe(contentType, etag string, encoding coding.Coding) (n
 func (x *exchange) write(status int, body []byte) {
 	x.w.Header().Set("Content-Length", strconv.Itoa(len(body)))
 	x.w.WriteHeader(status)
-	if x.r.Method != http.MethodHead {
-		_, _ = x.w.Write(body) // the client has gone
+	if x.lease.Release(); x.r.Method != http.MethodHead {
+		_ = budget.Answers.Send(x.w, body) // the client has gone
 	}
+}
+
+// reserve waits for room to build an answer in, which is held until the answer is sent.
+func (x *exchange) reserve(ctx context.Context, size int) error {
+	if size <= budget.Free {
+		return nil
+	}
+	if x.lease == nil {
+		x.lease = budget.Answers.Lease()
+	}
+	return x.lease.Grow(ctx, size)
 }
 
 func (x *exchange) beginUncached(contentType string) http.Header {
@@ -182,6 +195,9 @@ func marshal(value any) ([]byte, error) {
 // maxInput is the size of the largest request body.
 const maxInput = 1 << 20
 
+// decodedWeight is the memory that a byte of JSON may take once it is decoded.
+const decodedWeight = 32
+
 func (x *exchange) readInput() ([]byte, error) {
 	input, err := io.ReadAll(http.MaxBytesReader(x.w, x.r.Body, maxInput))
 	if errors.As(err, new(*http.MaxBytesError)) {
@@ -189,5 +205,5 @@ func (x *exchange) readInput() ([]byte, error) {
 	} else if err != nil {
 		return nil, failure.New(http.StatusBadRequest, "The input could not be read.")
 	}
-	return input, nil
+	return input, x.reserve(x.r.Context(), decodedWeight*len(input))
 }

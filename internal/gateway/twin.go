@@ -5,7 +5,9 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/caddywebmcp/caddy-webmcp/inject"
 	"github.com/caddywebmcp/caddy-webmcp/internal/access"
+	"github.com/caddywebmcp/caddy-webmcp/internal/page"
 	"github.com/caddywebmcp/caddy-webmcp/internal/reader"
 	"github.com/caddywebmcp/caddy-webmcp/internal/route"
 )
@@ -45,18 +47,33 @@ func (x *exchange) serveTwin() error {
 	return x.sendTwin(document)
 }
 
-// serveNegotiated answers a request for a page that prefers Markdown. Whatever is not a page is the site's to answer.
+// serveNegotiated answers a request for a page that prefers Markdown. Whatever is not a page is the upstream's to answer.
 func (x *exchange) serveNegotiated() error {
 	ctx := x.r.Context()
+	var kept *interceptor
+	if !x.caller.IsPage(x.path) { // The crawler's pages are safe to request twice.
+		var err error
+		if kept, err = x.intercept(); kept == nil {
+			return err
+		}
+		if x.next = kept.replay; x.r.Method == http.MethodGet {
+			x.caller.FetchThrough(kept, x.r)
+		}
+	}
 	document, err := x.caller.PageAt(ctx, x.path)
 	if err != nil {
 		return x.pass()
+	}
+	if kept != nil {
+		kept.body = nil // A slow client would keep it in memory.
 	}
 	own := x.caller.OwnTwin(ctx, document)
 	// Some shared caches ignore Vary, and would show this answer to people.
 	x.caller.Private = true
 	x.w.Header().Add("Vary", "Accept")
-	x.w.Header().Set("Content-Location", route.Escape(x.scope.Twin(document.Route)))
+	if twin := route.Escape(x.scope.Twin(document.Route)); len(twin) <= inject.MaxLink {
+		x.w.Header().Set("Content-Location", twin)
+	}
 	if own != nil {
 		return x.sendOwn(own)
 	}
@@ -67,14 +84,26 @@ func (x *exchange) sendTwin(document *access.Document) error {
 	origin, index := x.origin().String(), x.scope.Base+indexName
 	header := x.begin()
 	// Search engines should list the page, not its twin.
-	header.Add("Link", "<"+origin+route.Escape(document.Route)+`>; rel="canonical", <`+x.indexOf(document.Route)+`>; rel="describedby"`)
+	link := "<" + x.indexOf(document.Route) + `>; rel="describedby"`
+	if canonical := origin + route.Escape(document.Route); len(canonical) <= inject.MaxLink {
+		link = "<" + canonical + `>; rel="canonical", ` + link
+	}
+	header.Add("Link", link)
 	return x.sendRendered(markdownType, document.ContentHash+origin, func() ([]byte, error) {
-		p, err := document.Load(x.r.Context())
+		p, err := x.load(document)
 		if err != nil {
 			return nil, err
 		}
 		return []byte(p.Twin(origin, index)), nil
 	})
+}
+
+// load returns a document's content, once there is room for the copies that rendering and compressing it take.
+func (x *exchange) load(document *access.Document) (*page.Page, error) {
+	if err := x.reserve(x.r.Context(), 3*document.Length); err != nil {
+		return nil, err
+	}
+	return document.Load(x.r.Context())
 }
 
 // serveOwnFile answers with the upstream's own file at this URL, if it has one. It also reports whether the site
@@ -107,7 +136,7 @@ func (x *exchange) sendOwn(own *access.Document) error {
 		}
 	}
 	return x.sendRendered(contentType, own.ContentHash, func() ([]byte, error) {
-		file, err := own.Load(x.r.Context())
+		file, err := x.load(own)
 		if err != nil {
 			return nil, err
 		}
