@@ -26,7 +26,7 @@ var (
 	// sourceRoute matches where Sphinx, Haddock, rustdoc, Doxygen and Javadoc put their listings.
 	sourceRoute = regexp.MustCompile(`/(?:_modules|src|src-html)/|[_-]source\.html$`)
 	// indexRoute matches where they put their indexes.
-	indexRoute = regexp.MustCompile(`/(?:genindex|doc-index|index-all|index-files|globals_\w+\.html)\b`)
+	indexRoute = regexp.MustCompile(`/(?:genindex|doc-index|index-all|index-files|class-use|globals_\w+\.html)\b`)
 	// backMatter matches the headings of parts that name many things and explain none.
 	backMatter = regexp.MustCompile(`(?i)\backnowledge?ments?\b|^(?:credits|contributors|authors?|thanks|bibliography|colophon|copyright)$`)
 )

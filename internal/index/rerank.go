@@ -2,6 +2,7 @@ package index
 
 import (
 	"math/bits"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -9,7 +10,8 @@ import (
 // A reranker ranks the best passages again by what postings do not record: the order, proximity and case of words.
 type reranker struct {
 	*searcher
-	terms map[*language]map[string]termSet // by word
+	terms     map[*language]map[string]termSet // by word
+	qualified []string                         // what qualifiedName finds in the query
 }
 
 // A termSet has one bit for each term of the query.
@@ -43,7 +45,7 @@ type result struct {
 }
 
 func newReranker(s *searcher) *reranker {
-	r := &reranker{searcher: s, terms: map[*language]map[string]termSet{}}
+	r := &reranker{searcher: s, terms: map[*language]map[string]termSet{}, qualified: qualifiedName.FindStringSubmatch(s.query.text)}
 	for _, reader := range s.readers {
 		if r.terms[reader.language] == nil {
 			r.terms[reader.language] = map[string]termSet{}
@@ -154,7 +156,7 @@ func (r *reranker) rescore(c candidate) result {
 		if set != 0 {
 			found.named = max(found.named, r.worth(set))
 			fit = max(fit, r.worth(set)*explained/float32(count))
-			exact = max(exact, r.exactness(name))
+			exact = max(exact, r.exactness(name, page.Title))
 			near = max(near, r.proximity(matches))
 		}
 	}
@@ -171,9 +173,13 @@ func (r *reranker) rescore(c candidate) result {
 	return found
 }
 
-// exactness rewards a name that is the query, or that ends in it as json.dumps ends in dumps.
-func (r *reranker) exactness(name string) float32 {
+// exactness rewards a name that is the query, or that ends in it as json.dumps ends in dumps. The page's title
+// may stand for a qualifier: on the page of List, add is List.add.
+func (r *reranker) exactness(name, title string) float32 {
 	name, text := strings.TrimSpace(name), strings.TrimSuffix(r.query.text, "()")
+	if parts := r.qualified; parts != nil && strings.EqualFold(name, parts[2]) && hasWord(title, parts[1]) {
+		return memberGain
+	}
 	start := len(name) - len(text)
 	if start < 0 || !strings.EqualFold(name[start:], text) || start > 0 && strings.IndexByte(".: ", name[start-1]) < 0 {
 		return 0
@@ -186,6 +192,16 @@ func (r *reranker) exactness(name string) float32 {
 		reward /= 2
 	}
 	return reward
+}
+
+// qualifiedName matches a member and what it belongs to.
+var qualifiedName = regexp.MustCompile(`^\S*?(\w+)(?:\.|::|#)(\w+)(?:\(\))?$`)
+
+func hasWord(text, word string) (found bool) {
+	for t := range tokens(text) {
+		eachTerm(t.text, func(term string, part bool) { found = found || !part && strings.EqualFold(term, word) })
+	}
+	return found
 }
 
 // phraseMatch rewards a text that has the query verbatim. The longer the query, the less likely that is chance.

@@ -29,6 +29,7 @@ var manual = site{
 		## Pure paths {pure}
 		: PurePath.stem {pathlib.PurePath.stem}
 		The final component, without its suffix.`,
+	"/api/table": "# Class TideTable\nA TideTable lists tides.\n## TideTable {new}\nMakes a TideTable to add to.\n## add {add(int)}\nAppends one.",
 	"/api/messages": `# Messages
 		: Msg_MultiStopParse {multi}
 		Ends every running job.
@@ -74,6 +75,7 @@ func TestFirstResult(t *testing.T) {
 		{"definition before mentions", "json.dumps", "/api/json#json.dumps"},
 		{"a call", "json.dumps()", "/api/json#json.dumps"},
 		{"a name that no page spells out", "pathlib.PurePath.stem", "/api/paths#pathlib.PurePath.stem"},
+		{"a member of the class in the title", "TideTable.add", "/api/table#add(int)"},
 		{"whole identifier", "Msg_MultiStopParse", "/api/messages#multi"},
 		{"part of an identifier", "StopParse", "/api/messages#multi"},
 		{"flag", "--save-exact", "/cli#exact"},

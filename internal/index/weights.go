@@ -62,6 +62,7 @@ const (
 	announcementGain  = 1    // it calls a word of the query new
 	rerankThreshold   = 0.6  // below this part of its page's best, a passage is not reranked
 	exactGain         = 0.4  // its name is the query; doubled for a title, halved for the end of a name
+	memberGain        = 0.9  // its name is the end of the query, and its page's title has the rest
 	exactCaseGain     = 0.1
 	fitGain           = 0.1  // its name has the query's words and no others
 	titleFitGain      = 0.15 // and that name is the title
