@@ -66,7 +66,9 @@ func (b *builder) add(doc Document, content page.Content) {
 		stored.Last, stored.Words, stored.Size = id, stored.Words+words, len(b.texts)-start
 	}
 	if stored.Type != sourceCode {
+		stored.LinksStart = int32(len(b.Links))
 		b.addLinks(slot, doc.Route, content)
+		stored.LinksEnd = int32(len(b.Links))
 	}
 	b.Pages = append(b.Pages, stored)
 }

@@ -68,9 +68,13 @@ func (c *corpus) filter(keep func(route string) bool) *corpus {
 func (c *corpus) countInlinks() []int32 {
 	counts := make([]int32, len(c.pages))
 	for _, r := range c.readers {
-		for i, to := range r.targets {
-			if from := r.Links[i].Page; to.page != nowhere && r.visible[from] && r.Pages[from].Type == article {
-				counts[to.page]++
+		for slot, visible := range r.visible {
+			if stored := &r.Pages[slot]; visible && stored.Type == article {
+				for _, to := range r.targets[stored.LinksStart:stored.LinksEnd] {
+					if to.page != nowhere {
+						counts[to.page]++
+					}
+				}
 			}
 		}
 	}

@@ -93,7 +93,7 @@ func (s *searcher) byPage(neighbours []candidate) (pages []pageMatch) {
 			break
 		}
 		scaled := (c.score - floor) / (best - floor)
-		c.score = scaled * scaled * s.prior(c.page)
+		c.score = scaled * scaled * s.prior(s.pages[c.page].stored().Type, s.inlinks()[c.page])
 		i := slices.IndexFunc(pages, func(m pageMatch) bool { return m[0].page == c.page })
 		if i < 0 {
 			i, pages = len(pages), append(pages, pageMatch{})

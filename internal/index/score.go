@@ -147,12 +147,14 @@ func (s *searcher) addScores(a *accumulators, r *segmentReader, value float32) {
 // matches yields the best passages of each page that has any.
 func (s *searcher) matches(a *accumulators, r *segmentReader) iter.Seq[pageMatch] {
 	return func(yield func(pageMatch) bool) {
-		for slot, stored := range r.Pages {
-			if !r.visible[slot] {
+		inlinks := s.inlinks()
+		for slot, visible := range r.visible {
+			if !visible {
 				continue
 			}
+			stored := &r.Pages[slot]
 			page, fromPage := r.pages[slot], s.query.blend(1, verbosePageWeight)*a.pages.totals[slot].score
-			prior := s.prior(page)
+			prior := s.prior(stored.Type, inlinks[page])
 			var best pageMatch
 			for passage := stored.First; passage <= stored.Last; passage++ {
 				if total := a.passages.totals[passage]; total.covered > 0 {
@@ -168,9 +170,9 @@ func (s *searcher) matches(a *accumulators, r *segmentReader) iter.Seq[pageMatch
 }
 
 // prior is how much a match counts on a page, by its type and the links that lead to it.
-func (s *searcher) prior(page int32) float32 {
+func (s *searcher) prior(t pageType, inlinks int32) float32 {
 	gain, k := s.query.blend(terseInlinkGain, verboseInlinkGain), s.query.blend(terseInlinkK, verboseInlinkK)
-	return s.query.prior(s.pages[page].stored().Type) * (1 + gain*saturate(float32(s.inlinks()[page]), k))
+	return s.query.prior(t) * (1 + gain*saturate(float32(inlinks), k))
 }
 
 // admit takes c in if it beats one of the best so far.

@@ -30,11 +30,12 @@ type metadata struct {
 }
 
 type storedPage struct {
-	Revision    uint64
-	Type        pageType
-	Sketch      sketch
-	Size, Words int
-	First, Last int32 // its passages
+	Revision             uint64
+	Type                 pageType
+	Sketch               sketch
+	Size, Words          int
+	First, Last          int32 // its passages
+	LinksStart, LinksEnd int32
 }
 
 type storedPassage struct {
