@@ -7,6 +7,9 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/singleflight"
+	"golang.org/x/time/rate"
+
 	"github.com/caddywebmcp/caddy-webmcp/internal/catalog"
 	"github.com/caddywebmcp/caddy-webmcp/internal/fetch"
 	"github.com/caddywebmcp/caddy-webmcp/internal/page"
@@ -30,7 +33,7 @@ type Config struct {
 type Crawler struct {
 	Config
 	Records  *Records
-	Schedule Schedule
+	Schedule *Schedule
 	Throttle *Throttle
 
 	ctx      context.Context // ends with the config
@@ -40,8 +43,10 @@ type Crawler struct {
 	session  atomic.Pointer[Session]
 	// needsHTTPS makes the crawler come as visitors do through a TLS terminator.
 	needsHTTPS atomic.Bool
-	// rechecks bounds the visits that callers cause.
-	rechecks chan struct{}
+	// These bound the visits that callers cause.
+	rechecks     chan struct{}
+	homeChecks   *rate.Limiter
+	checkingHome singleflight.Group
 	// robots is the last robots.txt that could be read.
 	robots *Robots
 
@@ -59,7 +64,7 @@ type Crawler struct {
 	passes atomic.Int64
 	// refreshWanted becomes refreshing when the next pass begins, and that lasts until one has finished.
 	refreshWanted, refreshing atomic.Bool
-	// visited holds the pages read since the last whole walk, with their X-Robots-Tag. See [pass.resume].
+	// visited holds the pages read since the last whole walk. See [pass.resume].
 	visited sync.Map
 	loss    loss
 	lacked  atomic.Pointer[lackedFiles]
@@ -69,20 +74,22 @@ type Crawler struct {
 // New returns a Crawler that stops with ctx. It tells warn of problems that do not end a pass.
 func New(ctx context.Context, config Config, upstream *reader.Upstream, throttle *Throttle, warn func(string, error)) *Crawler {
 	c := &Crawler{
-		Config: config, Records: newRecords(), Schedule: Schedule{refresh: config.Refresh, wake: make(chan struct{}, 1)}, Throttle: throttle,
+		Config: config, Records: newRecords(), Throttle: throttle,
 		ctx: ctx, upstream: upstream, warn: warn, rechecks: make(chan struct{}, config.Concurrency),
 		limiter: limiter{ceiling: config.Rate}, backoff: backoff{failures: map[string]failure{}},
 	}
-	c.Schedule.loss = &c.loss
+	c.Schedule, c.homeChecks = newSchedule(config.Refresh, &c.loss), rate.NewLimiter(rate.Every(homeCheckInterval), 1)
 	c.lacked.Store(new(lackedFiles))
+	upstream.Lacks = c.lacks
 	return c
 }
 
 // Resume takes over what an earlier run or config stored. It counts as unverified until it is visited again.
 func (c *Crawler) Resume() {
 	c.loadState()
+	c.saveState() // a folder without it counts as abandoned
 	for _, entry := range c.upstream.Folder.Pages().Entries() {
-		if entry.FileType == "" && !entry.NoIndex && c.upstream.Current(entry) && !c.upstream.Scope.Excludes(entry.Route) {
+		if entry.FileType == "" && c.upstream.Current(entry) && !c.upstream.Scope.Excludes(entry.Route) {
 			c.Records.put(catalog.Record{Entry: entry, Order: len(entry.Route)})
 			if entry.Kind != page.Redirect {
 				c.loss.pages++

@@ -27,14 +27,15 @@ const (
 // lackedFiles is what a proxied upstream has been found not to have of its own.
 type lackedFiles struct {
 	Markdown bool
-	LLMs     []string
+	// Files may hold the llms files, and the probe for soft 404s.
+	Files []string
 }
 
-// Lacks reports whether the upstream is known to have no file at the route of a twin or an llms file. Asking for it
-// would cost a round trip, and a 404 under the caller's address.
-func (c *Crawler) Lacks(path string) bool {
+// lacks reports whether the upstream is known to have no file at the route of a twin, an llms file or a probe.
+// Asking for it would cost a round trip, and a 404 under the caller's address.
+func (c *Crawler) lacks(path string) bool {
 	lacked := c.lacked.Load()
-	if slices.Contains(lacked.LLMs, path) {
+	if slices.Contains(lacked.Files, path) {
 		return true
 	}
 	pages := c.upstream.Folder.Pages()

@@ -15,6 +15,8 @@ const (
 	fastGrowth  = 0.05
 	slowGrowth  = 0.001
 	cutFactor   = 0.4
+	// maxBurst is how many requests leave together at a learned rate.
+	maxBurst = 4
 	// rateLifetime is how long after the last refusal the rate is kept.
 	rateLifetime = 24 * time.Hour
 	// MaxPause is the longest that Retry-After or Crawl-delay holds the crawler up.
@@ -41,6 +43,7 @@ type limiter struct {
 	crawlDelay time.Duration
 	// sent is when the last request left, and pausedUntil the earliest that the next one may.
 	sent, pausedUntil time.Time
+	inBurst           int
 }
 
 // wait returns when a request may leave.
@@ -62,22 +65,36 @@ func (l *limiter) wait(ctx context.Context) error {
 func (l *limiter) reserve() time.Duration {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	delay := max(time.Until(l.sent.Add(l.interval())), time.Until(l.pausedUntil))
-	if delay <= 0 {
-		l.sent = time.Now()
+	delay := max(time.Until(l.sent.Add(l.spacing())), time.Until(l.pausedUntil))
+	if delay > 0 {
+		return delay
 	}
-	return delay
+	l.sent = time.Now()
+	// Evenly spaced requests would take each token of an exhausted limiter as it comes, and only visitors would be refused.
+	if l.learned.applies() {
+		if l.inBurst++; l.inBurst >= min(int(l.learned.PerSecond/2), maxBurst) {
+			l.pausedUntil, l.inBurst = l.sent.Add(time.Duration(l.inBurst)*perRequest(l.learned.PerSecond)), 0
+		}
+	}
+	return 0
 }
 
+// spacing is the least time between two requests that the config and robots.txt allow.
+func (l *limiter) spacing() time.Duration { return max(l.crawlDelay, perRequest(l.ceiling)) }
+
+// interval is the mean time between two requests.
 func (l *limiter) interval() time.Duration {
-	seconds := l.crawlDelay.Seconds()
-	if l.ceiling > 0 {
-		seconds = max(seconds, 1/l.ceiling)
-	}
 	if l.learned.applies() {
-		seconds = max(seconds, 1/l.learned.PerSecond)
+		return max(l.spacing(), perRequest(l.learned.PerSecond))
 	}
-	return time.Duration(min(seconds, rateLifetime.Seconds()) * float64(time.Second))
+	return l.spacing()
+}
+
+func perRequest(rate float64) time.Duration {
+	if rate <= 0 {
+		return 0
+	}
+	return time.Duration(min(1/rate, MaxPause.Seconds()) * float64(time.Second))
 }
 
 // rate returns the requests a second that are allowed now, or zero if there is no limit.

@@ -4,13 +4,11 @@ import (
 	"context"
 	"errors"
 	"math"
-	"net/http"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 
-	"github.com/caddywebmcp/caddy-webmcp/internal/fetch"
 	"github.com/caddywebmcp/caddy-webmcp/internal/health"
 	"github.com/caddywebmcp/caddy-webmcp/internal/metrics"
 	"github.com/caddywebmcp/caddy-webmcp/internal/nav"
@@ -62,7 +60,7 @@ func (p *pass) run(ctx context.Context) error {
 	if c.refreshing.Load() || c.loss.isRecent() {
 		retries = math.MaxInt
 	}
-	p.NotFound(ctx) // before 404s are remembered: the way in which a site says "not found" may change
+	notFound := p.NotFound(ctx) // before 404s are remembered: the way in which a site says "not found" may change
 	c.missing.begin(p.number, retries)
 	walk := Walk{
 		Home: p.StartURL, Seeds: slices.Concat(c.Start, p.seeds(ctx), p.restrictedSeeds(ctx)),
@@ -70,7 +68,7 @@ func (p *pass) run(ctx context.Context) error {
 		Wanted: p.wants, Visit: p.visit, Found: c.progress.found, Skipped: c.progress.skip,
 	}
 	err := walk.Run(ctx)
-	lacked := lackedFiles{LLMs: p.findLLMsFiles(ctx)}
+	lacked := lackedFiles{Files: p.findLLMsFiles(ctx)}
 	// A page that has only just gone is asked for once more.
 	misses := c.missing.end(func(path string) bool { return p.Store.Get(path) == nil })
 	if err != nil {
@@ -78,6 +76,9 @@ func (p *pass) run(ctx context.Context) error {
 	}
 	if lacked.Markdown, err = p.findMarkdown(ctx, misses); err != nil || ctx.Err() != nil {
 		return errors.Join(err, context.Cause(ctx))
+	}
+	if notFound.Outcome == reader.Missing && notFound.Entry == nil {
+		lacked.Files = append(lacked.Files, notFound.Route)
 	}
 	if !p.proxied {
 		lacked = lackedFiles{}
@@ -149,7 +150,7 @@ func (p *pass) visit(ctx context.Context, path string, order int) Result {
 	switch v.Outcome {
 	case reader.Found:
 		result = p.resultOf(v, links)
-		p.crawler.visited.Store(path, robotsHeader(v))
+		p.crawler.visited.Store(path, true)
 	case reader.Moved:
 		result.Target = v.Target
 	case reader.Refused, reader.Unreadable, reader.Failed:
@@ -172,7 +173,7 @@ func (p *pass) visit(ctx context.Context, path string, order int) Result {
 
 // resume stands in for the visit to a page that a pass has read before an outage ended it.
 func (p *pass) resume(path string, order int) (v reader.Visit, links []string, ok bool) {
-	header, visited := p.crawler.visited.Load(path)
+	_, visited := p.crawler.visited.Load(path)
 	r, recorded := p.crawler.Records.Get(path)
 	if !visited || !recorded {
 		return v, nil, false
@@ -183,20 +184,15 @@ func (p *pass) resume(path string, order int) (v reader.Visit, links []string, o
 	}
 	r.Order = order
 	p.crawler.Records.put(r)
-	return reader.Visit{Route: path, Outcome: reader.Found, Entry: r.Entry, Response: &fetch.Response{Header: header.(http.Header)}}, links, true
-}
-
-// robotsHeader returns all that resume needs of a response.
-func robotsHeader(v reader.Visit) http.Header {
-	if lines := v.Response.Header["X-Robots-Tag"]; lines != nil {
-		return http.Header{"X-Robots-Tag": lines}
-	}
-	return nil
+	return reader.Visit{Route: path, Outcome: reader.Found, Entry: r.Entry}, links, true
 }
 
 // resultOf describes a page that was found. The result holds little of it, and reads the store if more is needed.
 func (p *pass) resultOf(v reader.Visit, links []string) Result {
 	entry := v.Entry
+	if p.obeysNoFollow(entry) {
+		links = nil
+	}
 	text := func() string {
 		content, _ := p.Content(entry) // without text, the page counts as saying nothing new
 		return sample(content)
@@ -218,8 +214,6 @@ func (p *pass) resultOf(v reader.Visit, links []string) Result {
 
 func kindOf(v reader.Visit) health.Kind {
 	switch {
-	case errors.Is(v.Reason, errNoIndex):
-		return health.NoIndex
 	case errors.Is(v.Reason, reader.ErrLeaves):
 		return health.OffSite
 	case errors.Is(v.Reason, reader.ErrNotHTML), errors.Is(v.Reason, reader.ErrNotOurs):

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/fetch"
+	"github.com/caddywebmcp/caddy-webmcp/internal/header"
 	"github.com/caddywebmcp/caddy-webmcp/internal/route"
 )
 
@@ -76,13 +77,13 @@ func ParseRobots(text string) Robots {
 				agents, namingAgents = nil, true
 			}
 			agent, _, _ := strings.Cut(strings.ToLower(value), "/")
-			if agent == "*" || agent == fetch.Agent {
+			if agent == "*" || agent == header.Agent {
 				agents = append(agents, agent)
 				rules[agent] = append(rules[agent], rule{}) // a group with no rules still counts as found
 			}
 		case "crawl-delay":
 			namingAgents = false
-			if seconds, err := strconv.ParseFloat(value, 64); err == nil && seconds > 0 && slices.Contains(agents, fetch.Agent) {
+			if seconds, err := strconv.ParseFloat(value, 64); err == nil && seconds > 0 && slices.Contains(agents, header.Agent) {
 				robots.Delay = time.Duration(min(seconds, MaxPause.Seconds()) * float64(time.Second))
 			}
 		case "allow", "disallow":
@@ -92,7 +93,7 @@ func ParseRobots(text string) Robots {
 			}
 		}
 	}
-	if robots.rules = rules[fetch.Agent]; robots.rules == nil {
+	if robots.rules = rules[header.Agent]; robots.rules == nil {
 		robots.rules = rules["*"]
 	}
 	return robots

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"sync"
 	"time"
+
+	"golang.org/x/time/rate"
 )
 
 const (
@@ -19,15 +21,19 @@ const (
 
 // Schedule decides when the next pass begins.
 type Schedule struct {
-	refresh time.Duration
-	loss    *loss
-	wake    chan struct{}
+	refresh  time.Duration
+	loss     *loss
+	wake     chan struct{}
+	requests *rate.Limiter
 	// failures counts the passes in a row that could not finish. Only the goroutine in Run uses it.
 	failures int
 
-	mu          sync.Mutex
-	waiters     []chan error
-	nextRequest time.Time
+	mu      sync.Mutex
+	waiters []chan error
+}
+
+func newSchedule(refresh time.Duration, loss *loss) *Schedule {
+	return &Schedule{refresh: refresh, loss: loss, wake: make(chan struct{}, 1), requests: rate.NewLimiter(rate.Every(requestInterval), 1)}
 }
 
 // Run calls pass until ctx ends. After each, it gives done the outcome and the pause that follows.
@@ -65,7 +71,7 @@ func (s *Schedule) pauseAfter(err error, took time.Duration) time.Duration {
 		return pause
 	}
 	s.failures++
-	longest := lastRetry
+	longest := max(lastRetry, restFactor*took)
 	if errors.As(err, new(DeniedError)) {
 		longest = max(s.refresh, lastRetry)
 	}
@@ -86,16 +92,12 @@ func (s *Schedule) enqueue() <-chan error {
 }
 
 // Request starts a pass because a caller has found the last one to be out of date, unless a caller has just done so.
-func (s *Schedule) Request() {
-	s.mu.Lock()
-	due := time.Now().After(s.nextRequest)
-	if due {
-		s.nextRequest = time.Now().Add(requestInterval)
+// The channel gets the outcome of that pass, if there is one.
+func (s *Schedule) Request() <-chan error {
+	if !s.requests.Allow() {
+		return nil
 	}
-	s.mu.Unlock()
-	if due {
-		s.enqueue()
-	}
+	return s.enqueue()
 }
 
 func (s *Schedule) takeWaiters() []chan error {

@@ -27,7 +27,8 @@ type Session struct {
 	crawler *Crawler
 	robots  Robots
 	// proxied says that the home page comes from another process, with a log and perhaps a database of its own.
-	proxied bool
+	proxied       bool
+	homeIsNoIndex bool
 	// signedIn has the credentials, for the pages that Visitor is denied. It is nil if it would add nothing.
 	signedIn *reader.Visitor
 	// failed holds the routes that have failed in this pass, and are not asked for again.
@@ -125,7 +126,7 @@ func (c *Crawler) signIn(ctx context.Context) (*Session, error) {
 		return nil, NoHomeError{home.Err()}
 	}
 	s.StartURL, s.Home, s.proxied = startURL, home.Route, home.Response.IsProxied()
-	s.Crawling = true
+	s.Crawling, s.homeIsNoIndex = true, withRobotsHeader(home).NoIndex
 	if !s.Private && !c.Credentials.IsZero() {
 		s.signedIn = new(c.visitor(c.Credentials))
 		s.signedIn.Home, s.signedIn.Crawling = s.Home, true

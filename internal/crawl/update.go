@@ -11,8 +11,6 @@ import (
 	"github.com/caddywebmcp/caddy-webmcp/internal/store"
 )
 
-var errNoIndex = errors.New("it is marked noindex")
-
 // update visits a page and brings the store and the records up to date.
 func (s *Session) update(ctx context.Context, path string, order int, wantLinks bool) (v reader.Visit, links []string) {
 	records, visibility := s.crawler.Records, catalog.Unverified
@@ -33,7 +31,7 @@ func (s *Session) update(ctx context.Context, path string, order int, wantLinks 
 	switch v.Outcome {
 	case reader.Failed: // what is known of the page outlasts an outage
 		s.failed.Store(path, reader.Visit{Route: path, Outcome: v.Outcome, Reason: v.Reason})
-		if stored := s.Store.Get(path); stored != nil {
+		if stored := s.Store.Get(path); stored != nil && !s.obeysNoFollow(stored) {
 			links, _ = s.Store.Links(stored)
 		}
 		return v, links
@@ -51,14 +49,12 @@ func (s *Session) update(ctx context.Context, path string, order int, wantLinks 
 	}
 	s.save(v)
 	entry := v.Entry
-	switch {
-	case v.Outcome == reader.Moved:
+	if v.Outcome == reader.Moved {
 		links = nil
 		entry = &store.Entry{Summary: page.Summary{Route: path, Kind: page.Redirect, Target: route.Escape(v.Target)}, ContentHash: v.Target}
-	case entry.NoIndex || reader.NoIndex(v.Response.Header):
-		records.remove(path)
-		v.Reason = errNoIndex
-		return v, links
+	} else {
+		entry = withRobotsHeader(v)
+		v.Entry = entry
 	}
 	records.put(catalog.Record{Entry: entry, Order: order, Visibility: visibility})
 	return v, links

@@ -29,8 +29,6 @@ const (
 	MaxBody = 16 << 20
 	// Timeout is the longest that one fetch may take.
 	Timeout = 30 * time.Second
-	// Agent is the crawler's name in User-Agent and in robots.txt.
-	Agent = "caddy-webmcp"
 )
 
 // Why a fetch gave no response.
@@ -90,7 +88,7 @@ func AsCrawler(fetcher Fetcher, origin *url.URL, credentials Credentials) Client
 		Proto: "HTTP/1.1", ProtoMajor: 1, ProtoMinor: 1,
 		Host:       origin.Host,
 		RemoteAddr: net.JoinHostPort(address.String(), "49152"),
-		Header:     http.Header{"User-Agent": {Agent}},
+		Header:     http.Header{"User-Agent": {header.Agent}},
 	}
 	maps.Copy(visitor.Header, credentials.Header)
 	if origin.Scheme == "https" {

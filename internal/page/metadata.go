@@ -7,6 +7,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/caddywebmcp/caddy-webmcp/internal/header"
 	"github.com/caddywebmcp/caddy-webmcp/internal/href"
 	"github.com/caddywebmcp/caddy-webmcp/internal/page/dom"
 	"github.com/caddywebmcp/caddy-webmcp/internal/theme"
@@ -17,9 +18,10 @@ type metadata struct {
 	title, lang string
 	theme       theme.Match
 	// tags holds the first content of each meta tag, by its lower-case name, property or http-equiv.
-	tags    map[string]string
-	noIndex bool
-	links   []string
+	tags map[string]string
+	// robots holds the content of each meta tag that speaks to all crawlers or to ours.
+	robots []string
+	links  []string
 	// scripts holds the inline scripts that are short enough to be all that a page does.
 	scripts []string
 }
@@ -43,7 +45,7 @@ func readMetadata(doc *html.Node, resolver *href.Resolver) (metadata, error) {
 		}
 		switch n.DataAtom {
 		case atom.A, atom.Area:
-			if !dom.HasWord(dom.Attr(n, "rel"), "nofollow") && !dom.Has(n, "download") {
+			if mayFollow(n) {
 				follow(dom.Attr(n, "href"))
 			}
 		case atom.Link:
@@ -74,7 +76,7 @@ func (m *metadata) addMeta(n *html.Node) {
 	name := strings.ToLower(cmp.Or(dom.Attr(n, "name"), dom.Attr(n, "property"), dom.Attr(n, "http-equiv")))
 	content := dom.Line(dom.Attr(n, "content"))
 	m.tags[name] = cmp.Or(m.tags[name], content)
-	if rules := strings.ReplaceAll(content, ",", " "); name == "robots" {
-		m.noIndex = m.noIndex || dom.HasWord(rules, "noindex") || dom.HasWord(rules, "none")
+	if name == "robots" || name == header.Agent {
+		m.robots = append(m.robots, content)
 	}
 }

@@ -42,8 +42,8 @@ type Summary struct {
 	// SearchTag is the tag under which DocSearch files the page; empty if it names none.
 	SearchTag string
 	Kind      Kind
-	// NoIndex is set by a robots meta tag.
-	NoIndex bool
+	// NoIndex and NoFollow are set by a robots meta tag.
+	NoIndex, NoFollow bool
 	// Canonical is the route that the page names as its canonical one, whatever the host; or empty.
 	Canonical string
 	// CanonicalHost is the host name in the canonical URL, or empty.

@@ -8,6 +8,7 @@ import (
 	"github.com/zeebo/xxh3"
 	"golang.org/x/text/language"
 
+	"github.com/caddywebmcp/caddy-webmcp/internal/header"
 	"github.com/caddywebmcp/caddy-webmcp/internal/href"
 	"github.com/caddywebmcp/caddy-webmcp/internal/page/dom"
 	"github.com/caddywebmcp/caddy-webmcp/internal/page/extract"
@@ -27,7 +28,7 @@ func (p *Page) summarize(meta metadata, content extract.Content, lead string, li
 	p.Lang = p.language(meta)
 	p.Version = strings.Clone(p.Navigation.Version)
 	p.SearchTag = strings.Clone(meta.tags["docsearch:docusaurus_tag"])
-	p.NoIndex = meta.noIndex
+	p.NoIndex, p.NoFollow = header.Robots(meta.robots)
 	if canonical := links.Canonical(); canonical != nil {
 		if path, ok := route.Of(canonical); ok {
 			p.Canonical, p.CanonicalHost = strings.Clone(path), strings.Clone(canonical.Hostname())

@@ -4,6 +4,7 @@ package publish
 import (
 	"context"
 	"errors"
+	"fmt"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -104,14 +105,14 @@ func (p *Publisher) Finish(s *crawl.Session) (err error) {
 		r.Complete = true
 		r.LLMs.DirOf(s.Home) // the first call lays out the files, which no visitor should wait for
 	}
-	if err := p.syncIndex(p.ctx, s, r.Catalog); p.ctx.Err() != nil {
+	if err = p.syncIndex(p.ctx, s, r.Catalog); p.ctx.Err() != nil {
 		return p.ctx.Err()
-	} else if err != nil {
-		p.warn("cannot update the search index; the next pass tries again", err)
+	} else if err != nil { // the lists are published all the same
+		err = fmt.Errorf("cannot update the search index: %w", err)
 	}
 	p.store(r)
 	p.crawler.Records.Published(r.revision)
-	return nil
+	return err
 }
 
 // build returns a draft of the records. After an error it lacks some page's menus.

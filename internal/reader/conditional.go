@@ -51,8 +51,8 @@ func confirms(response *fetch.Response, stored store.Validators) bool {
 func validatorsOf(response *fetch.Response) store.Validators {
 	h := response.Header
 	etag, date := h.Get("ETag"), h.Get("Last-Modified")
-	// A 304 may leave out X-Robots-Tag, which must not bring the page back into the index.
-	if header.IsPrivate(h) || variesByVisitor(h) || NoIndex(h) {
+	// A 304 may leave out X-Robots-Tag, which must not bring the page or its links back.
+	if noIndex, noFollow := header.Robots(h["X-Robots-Tag"]); noIndex || noFollow || header.IsPrivate(h) || variesByVisitor(h) {
 		etag, date = "", ""
 	} else if etag == "" && !isReliableDate(h) {
 		date = ""

@@ -52,6 +52,10 @@ func (s Visitor) IsFallback(ctx context.Context, v Visit) bool {
 	case v.Outcome != Found && v.Outcome != Moved || s.isHome(v.Route):
 		return false
 	case v.Outcome == Found && !s.Crawling:
+		// A page that has changed since the last pass is not worth a 404 under the caller's address.
+		if stored := s.stored(v.Route); stored != nil && stored.Title == v.Entry.Title && s.lacks(s.Scope.Base+probeName) {
+			return false
+		}
 		// The probe in a page's own folder also meets the fallback of any folder above.
 		return v.sameAs(s.probe(ctx, s.folderOf(v.Route)+probeName)) && len(s.linkedQueries(v.Route)) == 0
 	}

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/caddywebmcp/caddy-webmcp/internal/fetch"
 	"github.com/caddywebmcp/caddy-webmcp/internal/header"
 )
 
@@ -28,27 +27,4 @@ func isReliableDate(header http.Header) bool {
 		sent = time.Now().Truncate(time.Second)
 	}
 	return modified.Before(sent) && modified.Year() >= 1990
-}
-
-// NoIndex reports whether X-Robots-Tag keeps a page out of every index, or out of ours.
-func NoIndex(header http.Header) bool {
-	for _, line := range header["X-Robots-Tag"] {
-		applies := true
-		for rule := range strings.SplitSeq(strings.ToLower(line), ",") {
-			// "googlebot: noindex" names an agent; "max-snippet: 20" is a rule with a value.
-			if name, rest, ok := strings.Cut(rule, ":"); ok {
-				if strings.Contains(name, "max-") || strings.Contains(name, "unavailable") {
-					continue
-				}
-				name = strings.TrimSpace(name)
-				applies, rule = name == fetch.Agent || name == "*", rest
-			}
-			for word := range strings.FieldsSeq(rule) {
-				if applies && (word == "noindex" || word == "none") {
-					return true
-				}
-			}
-		}
-	}
-	return false
 }

@@ -88,7 +88,11 @@ type Upstream struct {
 	// Origin is the site's, as configured. Conversion must not depend on how a caller wrote the host.
 	Origin *url.URL
 	Folder *store.Folder
+	// Lacks reports whether the crawler has found the upstream to have no file at a route. It may be nil.
+	Lacks func(path string) bool
 }
+
+func (u *Upstream) lacks(path string) bool { return u.Lacks != nil && u.Lacks(path) }
 
 // As returns a visitor who sends requests with client.
 func (u *Upstream) As(client fetch.Client) Visitor {

@@ -138,13 +138,48 @@ func Sweep(parent string, keep int) {
 		if excess <= 0 {
 			return
 		}
-		dir := filepath.Join(parent, folder.Name())
-		lock := flock.New(filepath.Join(dir, "lock"))
-		if unused, _ := lock.TryLock(); unused && os.RemoveAll(dir) == nil {
+		if removeUnused(filepath.Join(parent, folder.Name())) {
 			excess--
 		}
-		_ = lock.Close()
 	}
+}
+
+// abandonedAfter is how long the folder of a site that is no longer crawled is kept.
+const abandonedAfter = 30 * 24 * time.Hour
+
+var siteFolder = regexp.MustCompile(`-[0-9a-f]{12}(\.\d+)?$`)
+
+// SweepAbandoned deletes the folders in cacheDir whose state has long not been written, or that have none because they
+// are of an older format. They hold text that their sites may have withdrawn.
+func SweepAbandoned(cacheDir string) {
+	entries, _ := os.ReadDir(cacheDir)
+	for _, entry := range entries {
+		dir := filepath.Join(cacheDir, entry.Name())
+		if !entry.IsDir() || !siteFolder.MatchString(entry.Name()) {
+			continue
+		}
+		if !exists(filepath.Join(dir, "lock")) { // it groups the folders of unnamed hosts
+			SweepAbandoned(dir)
+			continue
+		}
+		state, err := os.Stat(filepath.Join(dir, stateFile))
+		if exists(filepath.Join(dir, "pages")) && (err != nil || time.Since(state.ModTime()) > abandonedAfter) {
+			removeUnused(dir)
+		}
+	}
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// removeUnused deletes a site's folder unless a process has it open.
+func removeUnused(dir string) (removed bool) {
+	lock := flock.New(filepath.Join(dir, "lock"))
+	defer lock.Close()
+	unused, _ := lock.TryLock()
+	return unused && os.RemoveAll(dir) == nil
 }
 
 var unsafeInName = regexp.MustCompile(`[^a-z0-9.-]+`)

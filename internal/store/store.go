@@ -42,9 +42,8 @@ type Entry struct {
 	ConfigHash uint64
 	// ContentHash hashes the result of conversion.
 	ContentHash string
-	// Digest stands for the page's navigation, and Shape for its text without the numbers.
+	// Digest stands for the page's navigation.
 	Digest nav.Digest
-	Shape  uint64
 	// Length is the size of the Markdown in bytes.
 	Length int
 }
