@@ -1,6 +1,7 @@
 package caddymodule
 
 import (
+	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -56,8 +57,14 @@ var crawlOptions = map[string]option[Crawl]{
 	"start":       list("<path>", func(c *Crawl) *[]string { return &c.Start }),
 	"refresh":     positive("<a duration, such as 10m>", caddy.ParseDuration, func(c *Crawl) *caddy.Duration { return &c.Refresh }),
 	"concurrency": positive(count, strconv.Atoi, func(c *Crawl) *int { return &c.Concurrency }),
-	"max_pages":   positive(count, strconv.Atoi, func(c *Crawl) *int { return &c.MaxPages }),
-	"client_ip":   one("<address>", func(c *Crawl) *string { return &c.ClientIP }),
+	"rate": {usage: "<requests a second, such as 5 or 0.5>", min: 1, max: 1, apply: func(c *Crawl, args []string) (err error) {
+		if c.Rate, err = strconv.ParseFloat(args[0], 64); err != nil || !(c.Rate > 0) || math.IsInf(c.Rate, 0) {
+			return errUsage
+		}
+		return nil
+	}},
+	"max_pages": positive(count, strconv.Atoi, func(c *Crawl) *int { return &c.MaxPages }),
+	"client_ip": one("<address>", func(c *Crawl) *string { return &c.ClientIP }),
 	"header": {usage: `<name> "<value>"`, min: 2, max: 2, repeats: true, apply: func(c *Crawl, args []string) error {
 		if c.Header == nil {
 			c.Header = map[string][]string{}

@@ -42,6 +42,7 @@ func TestCaddyfileToJSON(t *testing.T) {
 				start /a /b
 				refresh 1d
 				concurrency 2
+				rate 0.5
 				max_pages 500
 				header Authorization: "Bearer {env.TOKEN}"
 				client_ip 10.0.0.5
@@ -62,7 +63,7 @@ func TestCaddyfileToJSON(t *testing.T) {
 			"origin_trial": ["QUJD", "{env.TOKEN}"], "tool_prefix": "rspress_", "disable": ["navigate", "mcp"],
 			"cache_dir": "/var/cache/webmcp", "cache_size": 1000000000, "memory": 67108864, "max_sites": 4,
 			"content": "main .body", "ignore": [".ad", "#feedback > p"], "agent_hint": true, "exclude": ["/internal/*", "*.draft.html"],
-			"crawl": {"start": ["/a", "/b"], "refresh": 86400000000000, "concurrency": 2, "max_pages": 500,
+			"crawl": {"start": ["/a", "/b"], "refresh": 86400000000000, "concurrency": 2, "rate": 0.5, "max_pages": 500,
 				"header": {"Authorization": ["Bearer {env.TOKEN}"]}, "client_ip": "10.0.0.5"},
 			"search": {"provider": "algolia", "app_id": "A", "api_key": "K", "index": "docs"},
 			"tools": [{"name": "status", "description": "Checks the service", "request": {"method": "GET", "url": "/status"}}]
@@ -114,6 +115,8 @@ func TestBadOptionsNameTheLineAndTheFix(t *testing.T) {
 		"crawl fast":                          "crawl { ... }",
 		"crawl {\ndepth 3\n}":                 "max_pages",
 		"crawl {\nrefresh 10\n}":              "10m",
+		"crawl {\nrate 10r/s\n}":              "requests a second",
+		"crawl {\nrate NaN\n}":                "requests a second",
 		"crawl {\nrefresh -1m\n}":             "10m",
 		"crawl {\nconcurrency 1000\n}":        "at most 64",
 		"crawl {\nstart https://a.example\n}": "/guide/intro.html",

@@ -90,6 +90,10 @@ type Crawl struct {
 	// How many pages are fetched at once. Default: 4.
 	Concurrency int `json:"concurrency,omitempty"`
 
+	// The most requests a second that the crawler sends to one site. Default: as many as the upstream takes without
+	// answering 429 or 503.
+	Rate float64 `json:"rate,omitempty"`
+
 	// How many URLs a pass visits at most. Default: 100000.
 	MaxPages int `json:"max_pages,omitempty"`
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"net/http"
 	"net/netip"
 	"net/url"
@@ -55,6 +56,7 @@ func (c *Config) resolve(expand func(string) string) (settings, error) {
 				CacheSize:   cmp.Or(c.CacheSize, 4<<30),
 				Refresh:     cmp.Or(time.Duration(c.Crawl.Refresh), 10*time.Minute),
 				Concurrency: cmp.Or(c.Crawl.Concurrency, 4),
+				Rate:        c.Crawl.Rate,
 				MaxPages:    cmp.Or(c.Crawl.MaxPages, 100_000),
 			},
 		},
@@ -87,6 +89,7 @@ func (c *Config) checkNumbers() error {
 	for name, value := range map[string]int64{
 		"cache_size": c.CacheSize, "memory": c.Memory, "max_sites": int64(c.MaxSites),
 		"refresh": int64(c.Crawl.Refresh), "concurrency": int64(c.Crawl.Concurrency), "max_pages": int64(c.Crawl.MaxPages),
+		"rate": int64(math.Floor(c.Crawl.Rate)),
 	} {
 		if value < 0 {
 			return fmt.Errorf("%s is negative; give a positive value, or leave it out for the default", name)

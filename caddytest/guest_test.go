@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -190,7 +191,7 @@ func TestTrapsEndAndStatusSaysSo(t *testing.T) {
 	s := startProxy(t, u, "")
 	s.waitReady()
 	status := s.status()[0]
-	if text := fmt.Sprint(status.Skipped); status.Visited > 500 || !strings.Contains(text, "under /days/ seem endless") || !strings.Contains(text, "under /shop/") {
+	if text := fmt.Sprint(status.Skipped); status.Visited > 500 || !strings.Contains(text, "/days/") || !strings.Contains(text, "under /shop/ seem endless") {
 		t.Errorf("%d URLs visited; skipped: %.1000s", status.Visited, text)
 	}
 }
@@ -278,4 +279,69 @@ func TestRobotsTxtAsRFC9309HasIt(t *testing.T) {
 	if n := countRequests(u.drain(), "/secret.html"); n > 0 {
 		t.Errorf("a disallowed page was asked for %d times", n)
 	}
+}
+
+func TestTheRateOptionAndCrawlDelay(t *testing.T) {
+	t.Parallel()
+	for options, robots := range map[string]string{"crawl {\nrate 10\n}": "User-agent: *\nCrawl-delay: 60", "": "User-agent: caddy-webmcp\nCrawl-delay: 0.1"} {
+		files := manual()
+		files["robots.txt"] = robots
+		u := startFiles(t, files)
+		var (
+			mu    sync.Mutex
+			times []time.Time
+		)
+		u.handle(func(http.ResponseWriter, *http.Request) bool {
+			mu.Lock()
+			defer mu.Unlock()
+			times = append(times, time.Now())
+			return false
+		})
+		s := startProxy(t, u, options)
+		s.waitReady()
+		mu.Lock()
+		// The first two requests are those that lead to robots.txt.
+		if took := times[len(times)-1].Sub(times[0]); took < time.Duration(len(times)-2)*100*time.Millisecond || s.status()[0].Rate != 10 {
+			t.Errorf("%q: %d requests in %v, at %v a second", options, len(times), took, s.status()[0].Rate)
+		}
+		mu.Unlock()
+	}
+}
+
+func TestAHomePageThatMoves(t *testing.T) {
+	t.Parallel()
+	u := startFiles(t, nil)
+	var current atomic.Value
+	current.Store("/1.0/")
+	u.handle(func(w http.ResponseWriter, r *http.Request) bool {
+		switch home := current.Load().(string); r.URL.Path {
+		case "/":
+			http.Redirect(w, r, home, http.StatusFound)
+		case home:
+			fmt.Fprint(w, article("release "+home))
+		default:
+			return false
+		}
+		return true
+	})
+	s := startProxy(t, u, "")
+	s.waitReady()
+	current.Store("/2.0/")
+	s.get("/llms.txt").expect(t, 200)
+	eventually(t, "the new home page is listed", func() bool { return strings.Contains(s.get("/llms.txt").Body, "/2.0/index.md") })
+}
+
+func TestMadeUpHostsDoNotKeepTheRealOneOut(t *testing.T) {
+	t.Parallel()
+	s := startCaddy(t, ":{port} {\nwebmcp {\nmax_sites 3\n}\nroot * {root}\nfile_server\n}", "root", writeFiles(t, manual()))
+	for i := range 16 {
+		s.get("/", fmt.Sprintf("Host: made-up-%d.example", i)).expect(t, 200, "bootstrap.")
+	}
+	s.reload("")
+	s.get("/llms.txt").expect(t, 200)
+	for i := range 16 {
+		s.get("/", fmt.Sprintf("Host: more-%d.example", i))
+	}
+	s.waitReady()
+	s.get("/llms.txt").expect(t, 200, "Usage")
 }

@@ -131,7 +131,7 @@ func TestAnUpstreamWithDatesAlone(t *testing.T) {
 func TestDataUnderAMarkdownNameIsLeftAlone(t *testing.T) {
 	t.Parallel()
 	u := startFiles(t, manual())
-	types := map[string]string{"/api/README.md": "application/json", "/guide/usage.md": "text/javascript"}
+	types := map[string]string{"/api/README.md": "application/json", "/index.md": "text/javascript", "/guide/usage.md": "text/javascript"}
 	u.handle(func(w http.ResponseWriter, r *http.Request) bool {
 		contentType, ok := types[r.URL.Path]
 		if ok {

@@ -14,9 +14,9 @@ import (
 	"github.com/caddywebmcp/caddy-webmcp/search"
 )
 
-// ErrTooManySites is why a site past max_sites has no listings.
+// ErrTooManySites is why a host that is not crawled has no listings.
 var ErrTooManySites = failure.New(http.StatusServiceUnavailable,
-	"this server has more sites than max_sites, so this one has no index; its pages can still be read")
+	"this host has no index yet, as the server limits the hosts that it crawls (max_sites); try again, or read its pages one by one")
 
 // Guard stands between the callers of one site and its content.
 type Guard struct {

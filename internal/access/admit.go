@@ -8,6 +8,7 @@ import (
 	"github.com/caddywebmcp/caddy-webmcp/internal/catalog"
 	"github.com/caddywebmcp/caddy-webmcp/internal/crawl"
 	"github.com/caddywebmcp/caddy-webmcp/internal/reader"
+	"github.com/caddywebmcp/caddy-webmcp/internal/route"
 	"github.com/caddywebmcp/caddy-webmcp/internal/task"
 )
 
@@ -34,6 +35,14 @@ func (c *Caller) Admit(ctx context.Context) (*View, error) {
 	if err := task.Each(len(paths), paths, func(path string) { visits[slices.Index(paths, path)] = c.checkHome(ctx, s, path) }); err != nil {
 		return nil, err
 	}
+	if start, home := visits[0], visits[len(paths)-1]; c.homeMayHaveMoved(s, start, home) {
+		wait := c.guard.Crawler.CheckHome()
+		if home.Outcome != reader.Found {
+			if wait(ctx); c.guard.Crawler.Session().Home != s.Home {
+				return c.Admit(ctx)
+			}
+		}
+	}
 	for _, v := range visits[:len(paths)] {
 		if c.observe(v); v.Outcome != reader.Found {
 			return nil, v.Err()
@@ -48,6 +57,12 @@ func (c *Caller) Admit(ctx context.Context) (*View, error) {
 	c.Private = c.Private || s.Private
 	c.view = &View{caller: c, guard: c.guard, session: s}
 	return c.view, nil
+}
+
+// homeMayHaveMoved reports whether the caller found the home page gone, or the way to it to lead elsewhere.
+func (c *Caller) homeMayHaveMoved(s *crawl.Session, start, home reader.Visit) bool {
+	r, recorded := c.guard.Crawler.Records.Get(s.StartURL)
+	return recorded && start.Target != "" && route.Escape(start.Target) != r.Target || home.Outcome == reader.Missing || home.Target != ""
 }
 
 func (c *Caller) checkHome(ctx context.Context, s *crawl.Session, path string) reader.Visit {

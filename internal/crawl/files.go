@@ -73,15 +73,18 @@ func (p *pass) findMarkdown(ctx context.Context, missesSoFar int) (lacked bool, 
 			unknown = append(unknown, twin)
 		}
 	}
-	seed := uint64(p.number)
-	slices.SortFunc(unknown, func(a, b string) int {
+	seed, shuffled := uint64(p.number), unknown
+	if p.number == 0 { // the home page and the first that it links to are the likeliest to have any
+		shuffled = unknown[min(2, len(unknown)):]
+	}
+	slices.SortFunc(shuffled, func(a, b string) int {
 		return cmp.Compare(xxh3.HashStringSeed(a, seed), xxh3.HashStringSeed(b, seed))
 	})
 	var found, missed, failed atomic.Int64
 	update := func(twins []string) error {
 		return task.Each(p.crawler.Concurrency, twins, func(twin string) {
 			switch p.updateFile(ctx, twin) {
-			case reader.Found:
+			case reader.Found, reader.Unreadable:
 				found.Add(1)
 			case reader.Failed:
 				failed.Add(1)

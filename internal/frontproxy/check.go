@@ -16,6 +16,7 @@ import (
 	"golang.org/x/sync/singleflight"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/fetch"
+	"github.com/caddywebmcp/caddy-webmcp/internal/header"
 	"github.com/caddywebmcp/caddy-webmcp/internal/route"
 )
 
@@ -162,7 +163,7 @@ func (v *Visitor) request(ctx context.Context, path string, credentials http.Hea
 		if r, err = http.NewRequestWithContext(ctx, http.MethodGet, origin+route.Escape(path), nil); err != nil {
 			return err
 		}
-		r.Header = http.Header{"User-Agent": {fetch.Agent}, "Accept": {"text/html,*/*;q=0.8"}, "If-None-Match": {v.site.Token.request}}
+		r.Header = http.Header{"User-Agent": {header.Agent}, "Accept": {"text/html,*/*;q=0.8"}, "If-None-Match": {v.site.Token.request}}
 		maps.Copy(r.Header, credentials)
 		var response *http.Response
 		if response, err = client.Do(r); err == nil {

@@ -43,7 +43,9 @@ func (s Visitor) File(ctx context.Context, path string) Visit {
 		v.Entry = stored
 		return v.ends(Found, nil)
 	case response.Status == http.StatusNotFound:
-		s.absent.Set(key, struct{}{})
+		if !s.Crawling {
+			s.absent.Set(key, struct{}{})
+		}
 		return v.ends(Missing, errHidden)
 	case fetch.IsFailure(response.Status):
 		return v.ends(Failed, fetch.StatusError(response.Status))

@@ -19,6 +19,9 @@ import (
 // startupWait is how long after its start a site lets callers wait for the first pass. Most need less.
 const startupWait = 2 * time.Second
 
+// sessionWait is how long they wait for it to begin, which a rate limit may hold up.
+const sessionWait = 10 * time.Second
+
 // Site is one host behind one directive, under one config.
 type Site struct {
 	// Guard is the only way to the site's content.
@@ -28,7 +31,9 @@ type Site struct {
 	publisher *publish.Publisher
 	cache     *cache
 	reporter  reporter
-	lastUse   atomic.Int64
+	// demanded counts the requests for the site. See [indexDemand].
+	demanded atomic.Int64
+	lastUse  atomic.Int64
 
 	ctx     context.Context
 	stop    context.CancelFunc
@@ -52,7 +57,7 @@ func (g *Sites) start(host, dir string) *Site {
 	s.cache, s.stop, s.stopped = cache, stop, make(chan struct{})
 	s.reporter.logger = g.Logger.With("site", s.URL())
 	s.publisher = publish.New(ctx, s.crawler, cache.index, g.Index, s.reporter.warnOnce)
-	firstSession, sessionBegun := context.WithCancel(ctx)
+	firstSession, sessionBegun := context.WithTimeout(ctx, sessionWait)
 	firstPass, passEnded := context.WithTimeout(ctx, startupWait)
 	s.Guard.Publisher, s.Guard.FirstSession, s.Guard.FirstPass = s.publisher, firstSession.Done(), firstPass.Done()
 	go func() {
@@ -71,6 +76,7 @@ func (g *Sites) start(host, dir string) *Site {
 				s.report(err, pause)
 			}
 			passEnded()
+			store.SweepAbandoned(g.CacheDir)
 		})
 	}()
 	return s

@@ -22,12 +22,8 @@ import (
 	"github.com/caddywebmcp/caddy-webmcp/search"
 )
 
-const (
-	// maxPasses is how many sites of one directive are crawled at once.
-	maxPasses = 4
-	// idleAfter is how long a site counts as in use after its last request.
-	idleAfter = 10 * time.Minute
-)
+// maxPasses is how many sites of one directive are crawled at once.
+const maxPasses = 4
 
 // Config is what the sites of one directive share.
 type Config struct {
@@ -35,7 +31,7 @@ type Config struct {
 	Fetcher fetch.Fetcher
 	Reader  *reader.Reader
 	Logger  *slog.Logger
-	// Hosts are the sites that the config names. Any other starts at its first request, up to MaxSites of them.
+	// Hosts are the sites that the config names. Others start on demand, up to MaxSites of them.
 	Hosts    []string
 	MaxSites int
 	// Origin returns the scheme and port under which the server knows a host.
@@ -70,7 +66,10 @@ type Sites struct {
 	byHost map[string]*Site
 	// proxyLog is shared, since callers choose the hosts and must not fill the log.
 	proxyLog reporter
-	warned   sync.Once
+	// candidates holds the demand for hosts that have no site, and starts when the recent ones got theirs.
+	candidates map[string]int64
+	starts     []time.Time
+	warned     sync.Once
 }
 
 // Start begins to crawl the named sites, and those that the config before a reload had discovered.
@@ -80,66 +79,35 @@ func Start(ctx context.Context, config Config) *Sites {
 	if g.Rules == nil {
 		g.Rules = access.NoRules{}
 	}
+	g.candidates = map[string]int64{}
 	g.ctx, g.stop = context.WithCancel(ctx)
 	for _, host := range g.Hosts {
 		g.byHost[host] = g.start(host, filepath.Join(g.CacheDir, store.FolderName(host, g.Key)))
 	}
 	for _, host := range openHosts(g.discoveredDir()) {
-		g.For(host)
+		if g.byHost[host] == nil && len(g.byHost)-len(g.Hosts) < g.MaxSites {
+			g.startDiscovered(host, 0)
+		}
 	}
 	return g
 }
 
-func (g *Sites) discoveredDir() string {
-	return filepath.Join(g.CacheDir, store.FolderName("any-host", g.Key+" "+g.Patterns))
-}
+// For returns the site at host, which is in lower case and has no port.
+func (g *Sites) For(host string) *Site { return g.site(host, 1) }
 
-// For returns the site at host, which is in lower case and has no port. Past MaxSites it is one that lists nothing.
-func (g *Sites) For(host string) *Site {
+// ForIndex is For on behalf of a request for a listing or a tool.
+func (g *Sites) ForIndex(host string) *Site { return g.site(host, indexDemand) }
+
+func (g *Sites) site(host string, demand int64) *Site {
 	g.throttle.CountRequest()
 	g.mu.RLock()
 	s := g.byHost[host]
 	g.mu.RUnlock()
 	if s == nil {
-		s = g.discover(host)
+		return g.discover(host, demand)
 	}
-	s.lastUse.Store(time.Now().Unix())
+	s.use(demand)
 	return s
-}
-
-func (g *Sites) discover(host string) *Site {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if s := g.byHost[host]; s != nil {
-		return s
-	}
-	if g.ctx.Err() != nil {
-		return g.newSite(g.ctx, host, new(store.Folder))
-	}
-	if len(g.byHost)-len(g.Hosts) >= g.MaxSites && !g.evict() {
-		g.warned.Do(func() {
-			g.Logger.Warn("more hosts than max_sites: this one gets tags and twins, but no listings or search; "+
-				"name the hosts in the site address, or raise max_sites", "host", host)
-		})
-		return g.newSite(g.ctx, host, new(store.Folder))
-	}
-	s := g.start(host, filepath.Join(g.discoveredDir(), store.FolderName(host, "")))
-	s.lastUse.Store(time.Now().Unix())
-	g.byHost[host] = s
-	return s
-}
-
-// evict makes room by closing a discovered site that nobody uses or that has turned out to have no home page.
-func (g *Sites) evict() bool {
-	for host, s := range g.byHost {
-		idle := time.Since(time.Unix(s.lastUse.Load(), 0)) > idleAfter
-		if (idle || s.reporter.isEmpty()) && !slices.Contains(g.Hosts, host) {
-			delete(g.byHost, host)
-			go s.close() // a page view is waiting
-			return true
-		}
-	}
-	return false
 }
 
 // All returns the sites by host.
