@@ -76,11 +76,15 @@ func (s Visitor) isUnknownName(ctx context.Context, v Visit) bool {
 	if s.Crawling || len(params) == 0 {
 		return false
 	}
-	linked, naming := map[route.Param]bool{}, map[string]bool{}
+	// A key names pages if the crawler has stored one under it, or if the site links to several of its values.
+	linked, values, naming := map[route.Param]bool{}, map[string]int{}, map[string]bool{}
 	for _, link := range s.linkedQueries(v.Route) {
 		for _, param := range route.Params(link) {
-			linked[param] = true
-			naming[param.Key()] = naming[param.Key()] || s.stored(link) != nil
+			if !linked[param] {
+				linked[param] = true
+				values[param.Key()]++
+			}
+			naming[param.Key()] = naming[param.Key()] || values[param.Key()] > 1 || s.stored(link) != nil
 		}
 	}
 	for i, param := range params {
@@ -93,6 +97,11 @@ func (s Visitor) isUnknownName(ctx context.Context, v Visit) bool {
 		}
 	}
 	return false
+}
+
+// isQueryTwin reports whether the crawler has stored a page, named by a query, whose twin is at path.
+func (s Visitor) isQueryTwin(path string) bool {
+	return len(route.Params(path)) > 0 && slices.ContainsFunc(route.Variants(path), func(page string) bool { return s.stored(page) != nil })
 }
 
 // linkedQueries returns the links with a query to the path of a route, from the home page and from the page at that
