@@ -59,6 +59,11 @@ func summary(s site.Status) string {
 		state = "needs attention"
 	}
 	text := fmt.Sprintf("%s, %d pages", state, s.Pages)
+	for _, group := range health.Groups(s.Skipped) {
+		if group.Kind == health.Failed {
+			text += fmt.Sprintf(", %d failing", len(group.Skips))
+		}
+	}
 	if s.Crawling {
 		text += fmt.Sprintf(" (crawling: %d of %d URLs)", s.Visited, s.Found)
 	}

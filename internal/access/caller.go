@@ -99,6 +99,7 @@ func (c *Caller) document(ctx context.Context, v reader.Visit) (*Document, error
 		c.guard.Crawler.Recheck(v.Route)
 	}
 	if v.Outcome == reader.Found {
+		c.guard.Crawler.Answered(v.Route)
 		if v = c.atPublicAddress(ctx, v, frontproxy.Fresh); v.Outcome != reader.Found {
 			if err := c.checkPublicAddress(ctx); err != nil {
 				return nil, err

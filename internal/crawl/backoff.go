@@ -3,8 +3,11 @@ package crawl
 import (
 	"fmt"
 	"maps"
+	"strings"
 	"sync"
 	"time"
+
+	"github.com/caddywebmcp/caddy-webmcp/internal/route"
 )
 
 // A URL that failed is left alone for four times as long with each failure in a row.
@@ -13,6 +16,8 @@ const (
 	// outageBackoff is where that starts for a URL whose failure took the whole upstream down.
 	outageBackoff = 4 * time.Hour
 	maxBackoff    = 7 * 24 * time.Hour
+	// maxOutagesInFolder is how many URLs of a folder may cause an outage before no new one in it is tried.
+	maxOutagesInFolder = 3
 	// maxFailures is how many failed URLs are remembered.
 	maxFailures = 10_000
 )
@@ -97,10 +102,27 @@ func (b *backoff) expire(matches func(path string) bool) {
 	}
 }
 
+// harmfulFolders returns the folders in which too many routes are left alone for having caused an outage.
+func (b *backoff) harmfulFolders() map[string]bool {
+	outages, harmful := map[string]int{}, map[string]bool{}
+	for path, f := range b.copy() {
+		if folder := folderOf(path); f.CausedOutage && time.Now().Before(f.Until) {
+			outages[folder]++
+			harmful[folder] = outages[folder] >= maxOutagesInFolder
+		}
+	}
+	return harmful
+}
+
 // copy returns the failures, without those of routes that have long not been asked for.
 func (b *backoff) copy() map[string]failure {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	maps.DeleteFunc(b.failures, func(_ string, f failure) bool { return time.Since(f.Until) > maxBackoff })
 	return maps.Clone(b.failures)
+}
+
+func folderOf(path string) string {
+	key := route.Key(route.Bare(path))
+	return key[:strings.LastIndexByte(key, '/')+1]
 }

@@ -56,7 +56,7 @@ type Crawler struct {
 	missing missing
 	// anonymous and signedIn keep their cookies apart.
 	anonymous, signedIn cookieJar
-	// lastAnswered is a request that succeeded. Repeating it tells a broken URL from an outage.
+	// lastAnswered is a request for a page that succeeded. Repeating it tells a broken URL from an outage.
 	lastAnswered atomic.Pointer[fetch.Request]
 	stopPass     atomic.Pointer[context.CancelCauseFunc]
 
@@ -103,6 +103,9 @@ func (c *Crawler) Refresh() <-chan error {
 	c.refreshWanted.Store(true)
 	return c.Schedule.enqueue()
 }
+
+// Answered tells the crawler that a caller has just read a page, so that it need no longer be left alone.
+func (c *Crawler) Answered(path string) { c.backoff.forget(path) }
 
 // Recheck has the crawler look again, in the background, at a public page that a caller was refused.
 func (c *Crawler) Recheck(path string) {

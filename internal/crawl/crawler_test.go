@@ -184,7 +184,44 @@ func TestAPageThatCrashesTheUpstreamTwiceIsLeftAlone(t *testing.T) {
 		if paths := withPrefix(f.crawl(), "/p"); !slices.Equal(paths, []string{"/p0", "/p2"}) {
 			t.Errorf("asked for %v", paths)
 		}
+		f.answer(func(string) int { return 0 })
+		f.Answered("/p1")
+		if paths := withPrefix(f.crawl(), "/p1"); len(paths) != 1 {
+			t.Errorf("once a caller has read it, asked for %v", paths)
+		}
 	})
+}
+
+func TestBrokenPagesSeldomTripAHealthCheck(t *testing.T) {
+	for broken, maxTrips := range map[string]int64{"/p": maxOutagesInFolder, "/": 8} {
+		onFakeClock(t, 20, func(t *testing.T, f *fixture) {
+			f.Concurrency = 1
+			var (
+				trips     atomic.Int64
+				healthyAt time.Time
+			)
+			// As Caddy does with fail_duration 30s and unhealthy_status 500.
+			f.Intercept(func(w http.ResponseWriter, r *http.Request) bool {
+				if time.Now().Before(healthyAt) {
+					w.WriteHeader(http.StatusServiceUnavailable)
+					return true
+				}
+				w.Header().Set("Via", "1.1 Caddy")
+				if !strings.HasPrefix(r.URL.Path, broken) {
+					return false
+				}
+				trips.Add(1)
+				healthyAt = time.Now().Add(30 * time.Second)
+				w.WriteHeader(http.StatusInternalServerError)
+				return true
+			})
+			ctx, stop := context.WithTimeout(t.Context(), 3*time.Hour)
+			defer stop()
+			if f.Schedule.Run(ctx, f.pass, func(error, time.Duration) {}); trips.Load() == 0 || trips.Load() > maxTrips {
+				t.Errorf("%s: %d outages in three hours", broken, trips.Load())
+			}
+		})
+	}
 }
 
 func TestBrokenLinksAreRetriedAFewAtATime(t *testing.T) {

@@ -21,7 +21,8 @@ type pass struct {
 	*Session
 	// number counts the passes that have finished before, also in earlier runs.
 	number  int
-	reached sync.Map // the routes that are still part of the site
+	harmful map[string]bool // by folder
+	reached sync.Map        // the routes that are still part of the site
 	// pages counts those that were read, failed or refused: all that have not vanished.
 	pages atomic.Int64
 }
@@ -29,7 +30,7 @@ type pass struct {
 // Crawl visits the whole site, and then forgets the pages that it did not reach.
 func (s *Session) Crawl(ctx context.Context) error {
 	c := s.crawler
-	p := &pass{Session: s, number: int(c.passes.Load())}
+	p := &pass{Session: s, number: int(c.passes.Load()), harmful: c.backoff.harmfulFolders()}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	c.stopPass.Store(&stop)
@@ -127,6 +128,9 @@ func (p *pass) wants(path string) bool {
 		return false
 	}
 	kind, reason := p.forbids(path)
+	if reason == "" && len(p.harmful) > 0 && p.harmful[folderOf(path)] && p.Store.Get(path) == nil {
+		kind, reason = health.Failed, "several URLs in its folder made the site stop answering, so no new one there is tried for some hours"
+	}
 	if reason != "" {
 		p.crawler.progress.skip(path, kind, reason)
 	}

@@ -129,10 +129,11 @@ func (c *Crawler) try(ctx context.Context, req fetch.Request, send fetch.Send) (
 	case a.err == nil:
 		c.limiter.speedUp()
 		c.missing.record(req.Route, a.Status == http.StatusNotFound)
-		if a.Ours && (a.Status == http.StatusOK || a.Status == http.StatusNotModified) {
+		if a.Status == http.StatusOK || a.Status == http.StatusNotModified {
 			c.backoff.forget(req.Route)
-			req.Lease = nil
-			c.lastAnswered.Store(&req)
+			if req.Lease = nil; a.Ours && req.HTMLOnly {
+				c.lastAnswered.Store(&req)
+			}
 		}
 	}
 	return a

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"golang.org/x/time/rate"
+
+	"github.com/caddywebmcp/caddy-webmcp/internal/reader"
 )
 
 const (
@@ -15,6 +17,8 @@ const (
 	// After a pass that could not finish, the pause doubles from firstRetry, up to lastRetry during an outage.
 	firstRetry = 500 * time.Millisecond
 	lastRetry  = 30 * time.Second
+	// failuresForAMinute is after how many such passes the pause reaches a minute.
+	failuresForAMinute = 8
 	// requestInterval is how often callers can bring a pass forward.
 	requestInterval = 10 * time.Second
 )
@@ -27,6 +31,9 @@ type Schedule struct {
 	requests *rate.Limiter
 	// failures counts the passes in a row that could not finish. Only the goroutine in Run uses it.
 	failures int
+	// homeFails says that the upstream itself has failed the home page in one of them, and homeTrips that Caddy then
+	// took it for unhealthy.
+	homeFails, homeTrips bool
 
 	mu      sync.Mutex
 	waiters []chan error
@@ -63,7 +70,7 @@ func (s *Schedule) pauseAfter(err error, took time.Duration) time.Duration {
 	if errors.Is(err, errUnconfirmed) {
 		return confirmAfter
 	} else if err == nil {
-		s.failures = 0
+		s.failures, s.homeFails, s.homeTrips = 0, false, false
 		pause := max(s.refresh, restFactor*took)
 		if s.loss.isRecent() { // the pauses double
 			pause = min(pause, max(confirmAfter, time.Since(s.loss.published), took))
@@ -74,8 +81,19 @@ func (s *Schedule) pauseAfter(err error, took time.Duration) time.Duration {
 	longest := max(lastRetry, restFactor*took)
 	if errors.As(err, new(DeniedError)) {
 		longest = max(s.refresh, lastRetry)
+	} else if s.tripsHealthCheck(err) {
+		s.failures, longest = max(s.failures, failuresForAMinute), outageBackoff
 	}
 	return min(firstRetry<<min(s.failures-1, 20), longest)
+}
+
+// tripsHealthCheck reports whether asking for the home page again would take the upstream down for everyone again.
+func (s *Schedule) tripsHealthCheck(err error) bool {
+	if home, _ := errors.AsType[reader.Error](err); home.Outcome == reader.Failed && home.Response != nil {
+		s.homeTrips = s.homeTrips || s.homeFails && attempt{Response: home.Response}.isUnhealthy()
+		s.homeFails = home.Response.IsProxied()
+	}
+	return s.homeTrips
 }
 
 // enqueue starts a pass now, or after the one under way. The channel gets that pass's outcome.
