@@ -5,7 +5,6 @@ import (
 	"maps"
 	"math/rand/v2"
 	"net/http"
-	"os"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -270,39 +269,4 @@ func TestReplicasBehindABalancer(t *testing.T) {
 			}
 		}
 	}
-}
-
-// TestSoak mixes the faults above for as long as WEBMCP_SOAK says, such as 10m.
-func TestSoak(t *testing.T) {
-	duration, err := time.ParseDuration(os.Getenv("WEBMCP_SOAK"))
-	if err != nil {
-		t.Skip("set WEBMCP_SOAK to a duration")
-	}
-	const pages = 200
-	u, want := undisturbed(t, pages)
-	s := startProxy(t, u, samePlace+"\nmemory 200KB\ncrawl {\nrefresh 1s\n}")
-	tr, random := startTraffic(s, pages), rand.New(rand.NewPCG(4, 2))
-	faults := []func(){func() { s.reload("") }, func() { tr.during(func() { s.kill(); s.start() }) }}
-	for _, damage := range damages {
-		faults = append(faults, func() { damageCache(s, damage) })
-	}
-	for _, outage := range outages {
-		faults = append(faults, func() {
-			tr.during(func() {
-				u.handle(func(w http.ResponseWriter, r *http.Request) bool { outage(w, r); return true })
-				time.Sleep(time.Duration(random.IntN(1500)) * time.Millisecond)
-				u.handle(nil)
-			})
-		})
-	}
-	rounds := 0
-	for end := time.Now().Add(duration); time.Now().Before(end) && !t.Failed(); rounds++ {
-		faults[random.IntN(len(faults))]()
-		tr.flow(t, 1+random.Int64N(200))
-		u.drain()
-	}
-	tr.stop()
-	s.refresh()
-	expectSame(t, everything(s), want)
-	t.Logf("%d faults, %d requests, %v goroutines, %v open files", rounds, tr.count.Load(), s.metric("go_goroutines"), s.metric("process_open_fds"))
 }

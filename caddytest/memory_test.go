@@ -2,6 +2,7 @@ package caddytest
 
 import (
 	"fmt"
+	"hash/crc32"
 	"io"
 	"math/rand/v2"
 	"net/http"
@@ -14,7 +15,7 @@ import (
 
 // largePage returns a page of about size bytes, of words that compress no better than prose does.
 func largePage(title string, size int) string {
-	random := rand.New(rand.NewPCG(1, uint64(len(title))))
+	random := rand.New(rand.NewPCG(1, uint64(crc32.ChecksumIEEE([]byte(title)))))
 	var body strings.Builder
 	for n := 0; body.Len() < size; n++ {
 		if n%20 == 0 {
