@@ -39,7 +39,7 @@ func (a attempt) failure() error {
 	switch {
 	case a.err == nil && fetch.IsFailure(a.Status):
 		return fetch.StatusError(a.Status)
-	case errors.Is(a.err, fetch.ErrDropped), errors.Is(a.err, fetch.ErrTooLarge), errors.Is(a.err, budget.ErrBusy), errors.Is(a.err, context.Canceled):
+	case errors.Is(a.err, fetch.ErrDropped), errors.Is(a.err, fetch.ErrTooLarge), errors.Is(a.err, context.Canceled):
 		return nil
 	}
 	return a.err
@@ -124,6 +124,8 @@ func (c *Crawler) try(ctx context.Context, req fetch.Request, send fetch.Send) (
 	switch {
 	case ctx.Err() != nil:
 		return attempt{err: context.Canceled}
+	case errors.Is(a.err, budget.ErrBusy): // A page must not go unlisted for a passing shortage of our own.
+		return c.try(ctx, req, send)
 	case a.failure() != nil:
 		c.limiter.pause(a.pause())
 	case a.err == nil:
