@@ -13,12 +13,14 @@ import (
 	"github.com/caddyserver/caddy/v2/caddyconfig/caddyfile"
 	"github.com/caddyserver/caddy/v2/modules/caddyevents"
 	"github.com/caddyserver/caddy/v2/modules/caddyhttp"
+	"go.uber.org/zap"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/gateway"
 	"github.com/caddywebmcp/caddy-webmcp/internal/metrics"
 	"github.com/caddywebmcp/caddy-webmcp/internal/reader"
 	"github.com/caddywebmcp/caddy-webmcp/internal/route"
 	"github.com/caddywebmcp/caddy-webmcp/internal/site"
+	"github.com/caddywebmcp/caddy-webmcp/internal/usage"
 	"github.com/caddywebmcp/caddy-webmcp/search"
 )
 
@@ -125,9 +127,16 @@ func (h *Handler) start() {
 	// A server's name would not do: the Caddyfile numbers servers anew when one is added.
 	s.sites.Key = fmt.Sprint(h.server.Listen, " ", scope.Base, " ", place.duplicates)
 	h.sites = site.Start(context.WithValue(context.Background(), http.LocalAddrContextKey, listener.address), s.sites)
-	s.gateway.Sites = h.sites
+	s.gateway.Sites, s.gateway.Log = h.sites, logCall
 	h.gateway = gateway.New(s.gateway)
 	running.Store(h, h.sites)
+}
+
+// logCall adds a field to a request's access log entry, which Caddy writes only if the site has a log directive.
+func logCall(ctx context.Context, call usage.Event) {
+	if fields, ok := ctx.Value(caddyhttp.ExtraLogFieldsCtxKey).(*caddyhttp.ExtraLogFields); ok {
+		fields.Set(zap.Reflect("webmcp", call))
+	}
 }
 
 // ServeHTTP implements caddyhttp.MiddlewareHandler.

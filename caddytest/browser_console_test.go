@@ -80,7 +80,7 @@ func TestBrowserConsoleWithLittleSwitchedOn(t *testing.T) {
 	b.visit(serveFiles(t, harbor(""), "webmcp {\ndisable mcp get_site_info search_docs list_pages\n}") + "/_webmcp/#/guide/moor/")
 	b.wantText("#browser-lacking", "chrome://flags")
 	b.wantText("#mcp-off", "off")
-	b.wantText("#index-state", "get_site_info is off")
+	b.wantText("#index-state", "Ready: 4 pages")
 	b.wantText("#twin", "bowline")
 	waitFor(b, `document.querySelector("#search").hidden && document.querySelector("#failure").hidden`, true)
 	b.wantQuiet()

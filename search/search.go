@@ -39,6 +39,8 @@ type Group struct {
 type Result struct {
 	// Type says where the match is: "title", "header" or "content".
 	Type string `json:"type"`
+	// Product names the manual that the page is in, on a site with several. Providers may leave it out.
+	Product string `json:"product,omitempty"`
 	// Title is the page's title.
 	Title string `json:"title"`
 	// Header is the section's heading.

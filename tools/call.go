@@ -13,6 +13,7 @@ import (
 	"github.com/caddywebmcp/caddy-webmcp/internal/page"
 	"github.com/caddywebmcp/caddy-webmcp/internal/reader"
 	"github.com/caddywebmcp/caddy-webmcp/internal/route"
+	"github.com/caddywebmcp/caddy-webmcp/internal/usage"
 )
 
 // Call is who calls a tool, on which site, and from which page.
@@ -28,6 +29,8 @@ type Call struct {
 	Prefix string
 	// OpenPage is the URL of the page on screen, without the origin; empty outside a browser.
 	OpenPage string
+	// Event is where a tool records what was asked and found.
+	Event usage.Event
 	// Rendered is the HTML of the page on screen, if the browser sent it.
 	Rendered []byte
 }
@@ -107,6 +110,7 @@ func (c *Call) read(ctx context.Context, path string) (*access.Document, error) 
 	if reader.OutcomeOf(err) != reader.Missing {
 		return document, err
 	}
+	c.Event.Page, c.Event.Missing = path, true
 	nearest := func(o *outline.Outline) []*page.Summary { return o.Nearest(path, 5) }
 	listing, err := c.list(ctx, nearest)
 	if reader.OutcomeOf(err) == reader.Refused {

@@ -57,6 +57,7 @@ var getPage = define(Tool{
 	})
 
 func readPage(ctx context.Context, call *Call, document *access.Document, input pageInput) (any, error) {
+	call.Event.Page = document.Route
 	result := PageText{Meta: metaOf(&document.Summary), TOC: document.TOC, Frontmatter: map[string]any{}}
 	// Only the converted page knows where its entries lie, so one never comes from the upstream's own Markdown.
 	if input.Section == "" && !input.isRendered {

@@ -7,7 +7,6 @@ import (
 	"github.com/caddywebmcp/caddy-webmcp/internal/nav"
 	"github.com/caddywebmcp/caddy-webmcp/internal/outline"
 	"github.com/caddywebmcp/caddy-webmcp/internal/page"
-	"github.com/caddywebmcp/caddy-webmcp/internal/route"
 )
 
 // SiteInfo is the result of get_site_info.
@@ -38,10 +37,20 @@ type Product struct {
 	Path string `json:"path"`
 }
 
+// ProductsOf returns the products of a portal.
+func ProductsOf(o *outline.Outline) (products []Product) {
+	for _, product := range o.Products() {
+		products = append(products, Product{clip(product.Title(), maxLabel), clip(product.Description(), maxDescription), product.Base()})
+	}
+	return products
+}
+
 // Progress is how far the crawler has come.
 type Progress struct {
 	State catalog.State `json:"state"`
 	Pages int           `json:"pages"`
+	// Problem says why the site could not be fully read.
+	Problem string `json:"problem,omitempty"`
 	// Embedded is how many of the pages have their vectors, on a site with embeddings.
 	Embedded *int `json:"embedded,omitempty"`
 }
@@ -59,22 +68,18 @@ var getSiteInfo = define(Tool{
 	if err != nil {
 		return nil, err
 	}
-	progress := Progress{catalog.Building, listing.Len(), listing.Embedded()}
+	progress := Progress{catalog.Building, listing.Len(), s.view.Notice(), listing.Embedded()}
 	if listing.Ready {
 		progress.State = catalog.Ready
 	}
 	about := listing.About(s.edition, call.About)
-	var products []Product
-	for _, product := range listing.Products() {
-		products = append(products, Product{product.Title(), product.Description(), route.Link(product.Base(), "")})
-	}
 	info := SiteInfo{
 		Title: about.Title, Description: about.Description, Instructions: about.Instructions,
 		Base: call.Scope.Base, SiteOrigin: call.Origin.String(),
 		Lang: s.edition.Lang, Version: s.edition.Version,
 		Locales: listing.Locales(), Versions: listing.Versions(), DefaultVersion: listing.DefaultVersion(),
 		Nav: listing.Menu(call.openRoute()), Sidebar: listing.Sidebar(call.openRoute()),
-		Products: products, Index: progress,
+		Products: ProductsOf(listing.Outline), Index: progress,
 	}
 	info.fit()
 	return info, nil

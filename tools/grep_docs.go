@@ -55,6 +55,7 @@ var grepDocs = define(Tool{
 	"limit":          limit(100, 15),
 	"offset":         offset("Matches to skip"),
 }), []string{"pattern"}, func(ctx context.Context, call *Call, input grepInput) (any, error) {
+	call.Event.Query = input.Pattern
 	pattern, err := grep.Compile(input.Pattern, input.Regex, input.CaseSensitive)
 	if err != nil {
 		return nil, failure.New(http.StatusBadRequest, "The pattern cannot be used: %.300v.", err)
@@ -69,6 +70,7 @@ var grepDocs = define(Tool{
 	if err != nil {
 		return nil, err
 	}
+	call.Event.Results, call.Event.Unanswered = &found.Total, found.Total == 0
 	result := Matches{Total: found.Total, Partial: found.TimedOut || found.Capped || found.Incomplete}
 	fill := func(contextLines, width int) {
 		result.Matches = []Match{}
@@ -87,7 +89,7 @@ var grepDocs = define(Tool{
 	lessContext := shrink(&result, budget, func(n int) { fill(n, budget) })
 	narrower := shrink(&result, budget, func(n int) { fill(0, n) })
 	result.Note = sentences(
-		s.noteIfEmpty(found.Total),
+		s.view.Notice(), s.noteIfEmpty(found.Total),
 		when(found.Total == 0 && !input.Regex && looksLikeRegex(input.Pattern), "The pattern was taken literally; set regex if it is one."),
 		when(lessContext || narrower, "The texts were shortened to fit; a lower limit gives them whole."),
 		when(found.TimedOut, "Time ran out before all pages were read; narrow with path."),

@@ -61,7 +61,7 @@ var listPages = define(Tool{
 	list := PageList{Total: len(matches), Offset: input.Offset, Limit: input.Limit, Partial: listing.Partial}
 	matches = matches[min(input.Offset, len(matches)):]
 	list.fill(matches[:min(input.Limit, len(matches))])
-	list.Note = sentences(list.Note, s.noteIfEmpty(list.Total))
+	list.Note = sentences(s.view.Notice(), list.Note, s.noteIfEmpty(list.Total))
 	return list, nil
 })
 

@@ -1,8 +1,10 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -32,6 +34,7 @@ var searchDocs = define(Tool{
 	"query": query(&jsonschema.Schema{Type: "string", Description: "Keywords, a question, an identifier or an error message", Pattern: schema.NotBlank}),
 	"limit": limit(20, 10),
 }), []string{"query"}, func(ctx context.Context, call *Call, input searchInput) (any, error) {
+	call.Event.Query = input.Query
 	s, err := call.choose(ctx, input.filter)
 	if err != nil {
 		return nil, err
@@ -46,11 +49,14 @@ var searchDocs = define(Tool{
 		hits += len(groups[i].Results)
 		for j := range groups[i].Results {
 			hit := &groups[i].Results[j]
+			hit.Product = clip(hit.Product, maxLabel)
 			hit.Title, hit.Header, hit.Statement = clip(hit.Title, maxLabel), clip(hit.Header, maxLabel), clip(hit.Statement, maxDescription)
 		}
 	}
+	lacksWord := slices.ContainsFunc(results.Missing, func(m index.Missing) bool { return m.Correction == "" })
+	call.Event.Results, call.Event.Unanswered = &hits, hits == 0 || lacksWord
 	note := sentences(
-		noteMissing(results, s.prefix), noteEditions(results.BetterEditions, s.edition), s.noteIfEmpty(hits),
+		cmp.Or(s.view.Notice(), noteMissing(results, s.prefix)), noteEditions(results.BetterEditions, s.edition), s.noteIfEmpty(hits),
 		when(results.Incomplete, "The results are incomplete: the site did not say whether you may read some pages. Try again shortly."),
 	)
 	if note != "" {

@@ -7,6 +7,8 @@ import { create, onSubmit, reporting, size } from "./dom.js";
  * @property {string} [description]
  * @property {unknown[]} [enum]
  * @property {unknown} [default]
+ * @property {number} [minimum]
+ * @property {number} [maximum]
  * @property {Record<string, Schema>} [properties]
  * @property {string[]} [required]
  */
@@ -28,7 +30,7 @@ export function toolForm({ name, description, inputSchema, annotations }, run, c
   const output = create("pre", { tabIndex: 0, hidden: true });
   const form = create(
     "form",
-    { ariaLabel: name },
+    { ariaLabel: name, noValidate: true },
     create("p", {}, description),
     create("div", { className: "fields" }, ...fields.map(({ label }) => label)),
     create("button", {}, "Call"),
@@ -36,20 +38,32 @@ export function toolForm({ name, description, inputSchema, annotations }, run, c
     output,
   );
 
-  const call = reporting(note, async (signal) => {
+  const call = reporting(note, "Calling…", async (signal) => {
     output.hidden = true;
     const started = performance.now();
     const result = await run(Object.fromEntries(fields.flatMap(({ entry }) => entry())), signal);
     const elapsed = Math.round(performance.now() - started);
-    Object.assign(output, { textContent: JSON.stringify(result, null, 2), hidden: false });
+    Object.assign(output, { textContent: readable(result), hidden: false });
     if (/** @type {ToolResult} */ (result).isError) throw new Error("The tool reports an error.");
-    return `${size(new Blob([JSON.stringify(result)]).size)} in ${elapsed} ms`;
+    return `${size(JSON.stringify(result))} in ${elapsed} ms`;
   });
   onSubmit(form, call);
 
   const tags = Object.entries(hints).filter(([hint]) => annotations?.[hint]);
   const summary = create("summary", {}, create("code", {}, name), ...tags.map(([, text]) => create("span", { className: "tag" }, text)));
   return create("details", { id: `tool-${name}` }, summary, form);
+}
+
+/**
+ * Shows the text in a result as text, as an MCP client gets it, and the rest as JSON.
+ * @param {unknown} result
+ */
+function readable(result) {
+  const json = (/** @type {unknown} */ value) => JSON.stringify(value, null, 2);
+  const { markdown, ...rest } = Object(result);
+  if (typeof markdown === "string") return `${markdown.trimEnd()}\n\n${json(rest)}`;
+  if (!Array.isArray(rest.content)) return json(result);
+  return rest.content.map((/** @type {{text?: string}} */ part) => part.text ?? json(part)).join("\n\n");
 }
 
 /**
@@ -60,11 +74,11 @@ export function toolForm({ name, description, inputSchema, annotations }, run, c
 function field(name, schema, required) {
   const choices = schema.enum ?? (schema.type === "boolean" ? [true, false] : undefined);
   const placeholder = schema.default === undefined ? String(schema.type ?? "JSON") : JSON.stringify(schema.default);
-  const control = choices ? menu(choices) : textBox(placeholder);
+  const control = choices ? menu(choices) : textBox(placeholder, schema);
   control.name = name;
   const heading = [create("code", {}, name), required ? " (required)" : ""];
   return {
-    label: create("label", {}, ...heading, control, create("small", {}, schema.description ?? "")),
+    label: create("label", {}, ...heading, control, create("small", {}, [schema.description, range(schema)].filter(Boolean).join(". "))),
     /** @returns {[string, unknown][]} */
     entry() {
       if (control.value === "") return [];
@@ -73,9 +87,20 @@ function field(name, schema, required) {
   };
 }
 
-/** @param {string} placeholder */
-function textBox(placeholder) {
-  return Object.assign(document.createElement("input"), { placeholder, autocapitalize: "off", spellcheck: false });
+/** @param {Schema} schema */
+function range({ minimum, maximum }) {
+  if (minimum === undefined) return maximum === undefined ? "" : `At most ${maximum}`;
+  return maximum === undefined ? `At least ${minimum}` : `From ${minimum} to ${maximum}`;
+}
+
+/**
+ * @param {string} placeholder
+ * @param {Schema} schema
+ */
+function textBox(placeholder, { type, minimum, maximum }) {
+  const isNumber = type === "integer" || type === "number";
+  const limits = isNumber && { type: "number", min: String(minimum ?? ""), max: String(maximum ?? ""), step: type === "number" ? "any" : "1" };
+  return Object.assign(document.createElement("input"), { placeholder, autocapitalize: "off", spellcheck: false }, limits);
 }
 
 /** @param {unknown[]} choices */

@@ -5,10 +5,12 @@ import (
 	"context"
 	"net/http"
 	"sync"
+	"sync/atomic"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/crawl"
 	"github.com/caddywebmcp/caddy-webmcp/internal/failure"
 	"github.com/caddywebmcp/caddy-webmcp/internal/frontproxy"
+	"github.com/caddywebmcp/caddy-webmcp/internal/health"
 	"github.com/caddywebmcp/caddy-webmcp/internal/publish"
 	"github.com/caddywebmcp/caddy-webmcp/internal/reader"
 	"github.com/caddywebmcp/caddy-webmcp/search"
@@ -33,6 +35,8 @@ type Guard struct {
 	// FirstSession ends once the crawler has asked for the home page, and FirstPass once callers should no longer wait for
 	// a complete catalog.
 	FirstSession, FirstPass <-chan struct{}
+	// Health is the outcome of the last pass, and nil before the first.
+	Health atomic.Pointer[health.Report]
 
 	grouping sync.Mutex
 	groups   *groups

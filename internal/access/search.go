@@ -48,6 +48,7 @@ func (v *View) Search(ctx context.Context, q search.Query, edition outline.Editi
 		q.Lang, q.Version, q.Tags = edition.Lang, edition.Version, searchTags(v.catalog.Pages(edition))
 		results.Groups, err = c.searchProvider(ctx, q, prefix)
 		results.Incomplete = c.incomplete
+		addProducts(results.Groups, c.names())
 		return results, err
 	}
 	query := index.Query{Text: q.Text, Edition: edition.Key(), Limit: q.Limit, Embedder: v.guard.Publisher.Embedder()}
@@ -59,7 +60,9 @@ func (v *View) Search(ctx context.Context, q search.Query, edition outline.Editi
 		v.guard.Crawler.Schedule.Request()
 		return results, errRebuilding
 	}
-	results = Results{Groups: []search.Group{{Group: c.titleOf(edition), Results: resultsOf(found.Hits)}}, Incomplete: c.incomplete}
+	names := c.names()
+	results = Results{Groups: []search.Group{{Group: names.TitleOf(edition), Results: resultsOf(found.Hits)}}, Incomplete: c.incomplete}
+	addProducts(results.Groups, names)
 	if c.knowsAllRestricted() {
 		results.Missing = found.Missing
 		for _, key := range found.BetterEditions {
@@ -70,12 +73,24 @@ func (v *View) Search(ctx context.Context, q search.Query, edition outline.Editi
 	return results, err
 }
 
-// titleOf returns the site's name, which is never taken from a restricted page that the caller has not been allowed.
-func (c *checker) titleOf(edition outline.Edition) string {
+// names returns the outline to take the names of the site and its products from. None comes from a restricted page that
+// the caller has not been allowed.
+func (c *checker) names() *outline.Outline {
 	if c.catalog.Complete && len(c.groups.restricted) == 0 {
-		return c.catalog.TitleOf(edition)
+		return c.catalog.Outline
 	}
-	return c.listing(nil).TitleOf(edition)
+	return c.listing(nil).Outline
+}
+
+// addProducts tells each hit on a portal which product it is from.
+func addProducts(groups []search.Group, names *outline.Outline) {
+	for _, group := range groups {
+		for i, hit := range group.Results {
+			if product := names.ProductOf(hit.Link); product != nil {
+				group.Results[i].Product = product.Title()
+			}
+		}
+	}
 }
 
 // searchIndex searches the pages that the caller is not known to be denied, checks the hits, and repeats until all are

@@ -26,6 +26,8 @@ type Endpoint struct {
 
 	enabled func(*Gateway) bool
 	serve   func(x *exchange, rest string) error
+	// refuse, if set, answers a caller who is not admitted.
+	refuse func(x *exchange, err error) error
 }
 
 func always(*Gateway) bool       { return true }
@@ -43,8 +45,8 @@ var endpoints = []Endpoint{
 	{Name: "tools.json", enabled: hasCustom, serve: (*exchange).serveManifest},
 	{Name: "tools/*", enabled: hasCustom, serve: (*exchange).serveToolScript},
 	{Name: skillFile, enabled: always, serve: (*exchange).serveSkill},
-	{Name: "console.json", enabled: hasConsole, serve: (*exchange).serveConsoleConfig},
-	{Name: "", enabled: hasConsole, serve: (*exchange).serveConsole},
+	{Name: "console.json", enabled: hasConsole, serve: (*exchange).serveConsoleSite, refuse: (*exchange).refuseConsoleSite},
+	{Name: "", enabled: hasConsole, serve: (*exchange).serveConsole, refuse: (*exchange).refuseConsole},
 	{Name: "*", Open: true, enabled: always, serve: (*exchange).serveAsset},
 }
 
@@ -74,7 +76,9 @@ func (x *exchange) serveFolder(name string) error {
 		return refusal(err)
 	}
 	if !endpoint.Open {
-		if _, err := x.caller.Admit(x.r.Context()); err != nil {
+		if _, err := x.caller.Admit(x.r.Context()); err != nil && endpoint.refuse != nil {
+			return endpoint.refuse(x, err)
+		} else if err != nil {
 			return refusal(err)
 		}
 	}
@@ -105,22 +109,6 @@ func (x *exchange) serveAsset(name string) error {
 	}
 	x.begin()
 	return x.sendBytes(file.ContentType, folder+name, file.Body)
-}
-
-func (x *exchange) serveConsole(string) error {
-	header := x.begin()
-	header.Set("Content-Security-Policy", assets.ConsoleCSP)
-	header.Set("X-Robots-Tag", "noindex")
-	header["Origin-Trial"] = x.OriginTrial
-	return x.sendBytes(x.files[""].ContentType, folder, x.files[""].Body)
-}
-
-func (x *exchange) serveConsoleConfig(string) error {
-	config := map[string]any{"base": x.scope.Base, "prefix": x.Prefix, "tools": x.definitions(), "mcp": nil}
-	if x.MCP {
-		config["mcp"] = route.Escape(x.scope.Base + folder + "mcp")
-	}
-	return x.sendJSON(http.StatusOK, config)
 }
 
 func (x *exchange) serveManifest(string) error {
@@ -180,7 +168,7 @@ func (x *exchange) run(tool *tools.Tool, query url.Values) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return tool.Run(x.r.Context(), call, input)
+	return x.runTool(tool, call, input)
 }
 
 // inputOf returns the body of a POST, or the query of a GET.

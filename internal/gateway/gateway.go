@@ -3,6 +3,7 @@ package gateway
 
 import (
 	"cmp"
+	"context"
 	"crypto/sha256"
 	"fmt"
 	"net/http"
@@ -21,6 +22,7 @@ import (
 	"github.com/caddywebmcp/caddy-webmcp/internal/route"
 	"github.com/caddywebmcp/caddy-webmcp/internal/site"
 	"github.com/caddywebmcp/caddy-webmcp/internal/spool"
+	"github.com/caddywebmcp/caddy-webmcp/internal/usage"
 	"github.com/caddywebmcp/caddy-webmcp/tools"
 )
 
@@ -41,6 +43,8 @@ type Config struct {
 	// Custom is nil if the site has no tools of its own.
 	Custom             *custom.Set
 	MCP, Console, Hint bool
+	// Log adds a tool call to the access log entry of the request that has ctx.
+	Log func(ctx context.Context, call usage.Event)
 	// Memory is the handler's whole allowance, in bytes.
 	Memory int64
 }
@@ -117,6 +121,9 @@ type exchange struct {
 	host   string
 	guard  *access.Guard
 	caller *access.Caller
+	usage  *usage.Counts
+	// mcpClient is the name that an MCP client has given.
+	mcpClient string
 	// lease pays for the answer while it is being built.
 	lease *budget.Lease
 }
@@ -130,7 +137,8 @@ func (g *Gateway) Serve(w http.ResponseWriter, r *http.Request, sent *url.URL, n
 	}
 	x := exchange{Gateway: g, w: w, r: r, next: next, url: sent, host: strings.ToLower((&url.URL{Host: r.Host}).Hostname())}
 	defer func() { x.lease.Release() }()
-	x.guard = g.Sites.For(x.host).Guard
+	s := g.Sites.For(x.host)
+	x.guard, x.usage = s.Guard, s.Usage()
 	x.path, _ = route.Of(sent)
 	if name, ours := strings.CutPrefix(rest, folder); ours || rest+"/" == folder {
 		inject.Bypass(w, r)

@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -11,6 +12,9 @@ const (
 	indexName = "llms.txt"
 	fullName  = "llms-full.txt"
 	textType  = "text/plain; charset=utf-8"
+
+	partialNotice = "This listing is partial: the site is still being read, or did not say whether you may read some pages. " +
+		"Ask again in a moment for the rest."
 )
 
 func (x *exchange) serveLLMs(name string) error {
@@ -30,10 +34,10 @@ func (x *exchange) serveLLMs(name string) error {
 	if !listing.LLMs.Exists(dir) {
 		return x.serveMissing(htmlInstead)
 	}
-	header, options := x.begin(), llms.Options{Origin: x.origin().String(), About: x.About, Endpoints: x.toolAddresses()}
-	key := fmt.Sprint(listing.Key, options.Origin, x.path)
+	header, options := x.begin(), llms.Options{Origin: x.origin().String(), About: x.About, Endpoints: x.toolAddresses(), Notice: view.Notice()}
+	key := fmt.Sprint(listing.Key, options.Origin, x.path, options.Notice)
 	if listing.Partial || name == fullName && listing.LacksText() {
-		key, options.Notice = "", "This listing is partial: the site is still being read, or did not say whether you may read some pages. Ask again in a moment for the rest."
+		key, options.Notice = "", cmp.Or(options.Notice, partialNotice)
 		header.Set("Cache-Control", strings.Replace(header.Get("Cache-Control"), "no-cache", "no-store", 1))
 	}
 	if name == fullName {

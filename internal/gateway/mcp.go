@@ -32,7 +32,7 @@ func (g *Gateway) newMCP() http.Handler {
 	server := mcp.NewServer(&mcp.Implementation{Name: "caddy-webmcp", Version: version()}, &mcp.ServerOptions{
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
 	})
-	server.AddReceivingMiddleware(describeSite)
+	server.AddReceivingMiddleware(identifyClient, describeSite)
 	for _, tool := range g.Tools {
 		if tool.NeedsBrowser {
 			continue
@@ -99,8 +99,8 @@ func mcpHandler(tool *tools.Tool) mcp.ToolHandler {
 		caller := ctx.Value(mcpCallerKey{}).(*mcpCaller)
 		caller.Lock()
 		defer caller.Unlock()
-		// The request's context ends when the client disconnects. The SDK's does not.
-		value, err := tool.Run(caller.r.Context(), caller.newCall(), request.Params.Arguments)
+		// This runs in the request's context, which ends when the client disconnects. The SDK's does not.
+		value, err := caller.runTool(tool, caller.newCall(), request.Params.Arguments)
 		if err != nil {
 			return &mcp.CallToolResult{IsError: true, Content: texts(caller.explain(err).Message)}, nil
 		}

@@ -27,7 +27,7 @@ func (x *exchange) runWithDocument(tool *tools.Tool, call *tools.Call, input []b
 	if call.Rendered, err = x.readRendered(lease); err != nil {
 		return nil, err
 	}
-	return tool.Run(x.r.Context(), call, input)
+	return x.runTool(tool, call, input)
 }
 
 func (x *exchange) readRendered(lease *budget.Lease) ([]byte, error) {

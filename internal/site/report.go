@@ -4,7 +4,6 @@ import (
 	"errors"
 	"log/slog"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/catalog"
@@ -24,7 +23,6 @@ type reporter struct {
 
 	mu     sync.Mutex
 	status Status
-	health atomic.Pointer[health.Report]
 	empty  bool
 	warned sync.Map
 }
@@ -65,7 +63,7 @@ func (s *Site) report(err error, pause time.Duration) {
 	r := &s.reporter
 	state, pages := s.state()
 	report := s.diagnose(err, pages)
-	before := r.health.Swap(&report)
+	before := s.Guard.Health.Swap(&report)
 	switch {
 	case before != nil && before.Problem == report.Problem:
 	case report.Problem == health.Problem{}:

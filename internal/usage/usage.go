@@ -8,24 +8,26 @@ import (
 	"sync"
 	"time"
 	"unicode"
+
+	"github.com/zeebo/xxh3"
 )
 
-// Event is one request of an agent: a tool call, or a request for a twin.
+// Event is one request of an agent: a tool call, or a request for a twin. Its JSON goes into the access log.
 type Event struct {
 	// Tool is empty for a twin.
-	Tool string
-	// Client is the name that an MCP client gave, or else the first product in its User-Agent.
-	Client string
+	Tool string `json:"tool"`
+	// Client is the name that an MCP client gave, or else the User-Agent.
+	Client string `json:"client,omitempty"`
 	// Query is what was searched for, and Results how many were returned.
-	Query   string
-	Results int
+	Query   string `json:"query,omitempty"`
+	Results *int   `json:"results,omitempty"`
 	// Unanswered says that the query had no result, or had words that the site lacks.
-	Unanswered bool
+	Unanswered bool `json:"unanswered,omitempty"`
 	// Page is the route that was read, or that was asked for and Missing.
-	Page    string
-	Missing bool
+	Page    string `json:"page,omitempty"`
+	Missing bool   `json:"missing,omitempty"`
 	// Failed says that the call ended in an error.
-	Failed bool
+	Failed bool `json:"failed,omitempty"`
 }
 
 // Counts sums up events. It is safe for concurrent use.
@@ -34,27 +36,44 @@ type Counts struct {
 
 	mu                                                  sync.Mutex
 	tools, queries, unanswered, missing, pages, clients tally
+	names                                               map[uint64]string
 }
 
 // New returns Counts that begin now.
-func New() *Counts { return &Counts{since: time.Now()} }
+func New() *Counts { return &Counts{since: time.Now(), names: map[uint64]string{}} }
 
-// Add counts an event.
-func (c *Counts) Add(e Event) {
-	query, page, client := strings.ToLower(Clip(e.Query)), Clip(e.Page), Clip(e.Client)
+// Add counts an event, and returns it with its texts clipped.
+func (c *Counts) Add(e Event) Event {
+	e.Query, e.Page, e.Client = Clip(e.Query), Clip(e.Page), Clip(e.Client)
+	query := strings.ToLower(e.Query)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.tools.add(e.Tool)
-	c.clients.add(client)
+	c.clients.add(e.Client)
 	switch {
 	case e.Missing:
-		c.missing.add(page)
+		c.missing.add(e.Page)
 	case !e.Failed:
-		c.pages.add(page)
+		c.pages.add(e.Page)
 		if c.queries.add(query); e.Unanswered {
 			c.unanswered.add(query)
 		}
 	}
+	return e
+}
+
+// ClientName returns the name that the client known by key has given, now or earlier, if it has given one.
+func (c *Counts) ClientName(key, given string) string {
+	hash := xxh3.HashString(key)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if given != "" {
+		if len(c.names) >= maxTexts {
+			clear(c.names)
+		}
+		c.names[hash] = Clip(given)
+	}
+	return c.names[hash]
 }
 
 // Report is the most frequent of each thing that is counted, the most frequent first.

@@ -11,8 +11,8 @@ import (
 func TestReport(t *testing.T) {
 	c := New()
 	for _, e := range []Event{
-		{Tool: "search_docs", Client: "a", Query: "Reset  token", Results: 3},
-		{Tool: "search_docs", Client: "a", Query: " reset token\n", Results: 3},
+		{Tool: "search_docs", Client: "a", Query: "Reset  token"},
+		{Tool: "search_docs", Client: "a", Query: " reset token\n"},
 		{Tool: "search_docs", Client: "b", Query: "saml", Unanswered: true},
 		{Tool: "search_docs", Query: "refused", Failed: true},
 		{Tool: "get_page", Page: "/gone", Missing: true, Failed: true},
