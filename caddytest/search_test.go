@@ -124,12 +124,19 @@ func TestAlgoliaSearch(t *testing.T) {
 			fmt.Fprintf(w, `{"message": "Invalid Application-ID or API key %s", "status": 403}`, sent)
 			return
 		}
-		_, _ = io.WriteString(w, `{"hits": [
+		if !strings.HasPrefix(r.Referer(), "http://localhost:") ||
+			strings.Contains(string(body), "facetFilters") && !strings.Contains(string(body), `[["docusaurus_tag:docs-current"]]`) {
+			t.Errorf("sent %s from %q", body, r.Referer())
+		}
+		_, _ = io.WriteString(w, `{"facets": {"docusaurus_tag": {"docs-current": 3, "docs-v1": 3}}, "hits": [
+			{"type": "lvl1", "url": "https://blog.example/", "hierarchy": {"lvl0": "Blog"}},
 			{"type": "lvl1", "url": "https://lantern.example/reference.html", "hierarchy": {"lvl0": "API", "lvl1": "Reference"}},
 			{"type": "content", "url": "https://lantern.example/guide/usage.html#wick", "content": "Burns evenly.",
 			 "hierarchy": {"lvl0": "Guide", "lvl1": "Usage", "lvl2": "Trimming the wick"}}]}`)
 	})
-	s := startSite(t, manual(), `exclude /reference.html
+	files := manual()
+	files["index.html"] = strings.Replace(files["index.html"], "<title>", `<meta name="docsearch:docusaurus_tag" content="docs-current"><title>`, 1)
+	s := startSite(t, files, `exclude /reference.html
 		search algolia {
 			app_id   APP1
 			api_key  {env.DOCSEARCH_KEY}

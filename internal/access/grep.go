@@ -10,6 +10,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/caddywebmcp/caddy-webmcp/internal/crawl"
 	"github.com/caddywebmcp/caddy-webmcp/internal/grep"
 	"github.com/caddywebmcp/caddy-webmcp/internal/outline"
@@ -87,9 +89,10 @@ func (v *View) Grep(ctx context.Context, query GrepQuery) (results GrepResults, 
 			paths = append(paths, summary.Route)
 		}
 	}
-	// Whatever the pattern, or what the caller learns would depend on the text of restricted pages.
+	// These are checked whatever the pattern, or what the caller learns would depend on the text of restricted pages.
 	g.checkForList(ctx, slices.DeleteFunc(slices.Clone(paths), g.isPublic))
 
+	// Each round counts without the pages that have been denied so far, until no check is left to make.
 	var runs []run
 	for round, timeLeft := 1, grepTimeout; ; round++ {
 		shows, scanBegan := g.shows(), time.Now()
@@ -98,14 +101,8 @@ func (v *View) Grep(ctx context.Context, query GrepQuery) (results GrepResults, 
 			return results, err
 		}
 		timeLeft -= time.Since(scanBegan)
-		runs = g.runsOf(shown)
-		counted := g.firstPublic(runs)
-		many := len(counted) == MaxCounted
-		if results.Capped = many && !g.Pattern.IsLiteral(); many && !results.Capped {
-			counted = nil
-		} else if many {
-			runs = slices.DeleteFunc(runs, func(r run) bool { return g.isPublic(r.path) && !slices.Contains(counted, r.path) })
-		}
+		var counted []string
+		runs, counted = g.countable(g.runsOf(shown))
 		due := append(pathsOf(g.window(runs)), counted...)
 		for _, path := range due {
 			if began.Sub(g.decisions[path].at) > quoteTTL {
@@ -114,6 +111,7 @@ func (v *View) Grep(ctx context.Context, query GrepQuery) (results GrepResults, 
 		}
 		if !g.check(ctx, due) && round > 1 {
 			runs = slices.DeleteFunc(runs, func(r run) bool { return counted != nil && !g.decisions[r.path].allows() })
+			results.Capped = len(counted) == MaxCounted
 			results.Incomplete = !v.catalog.Complete || !g.allowsAll(due) || g.lacksAny(paths)
 			break
 		}
@@ -210,14 +208,18 @@ func (g grepper) runsOf(paths []string) []run {
 	return append(leading, other...)
 }
 
-// firstPublic returns the first [MaxCounted] public pages of runs. The pages that are not public have been checked.
-func (g grepper) firstPublic(runs []run) (paths []string) {
+// countable applies [MaxCounted]. It returns the runs to count, and the public pages that must each be checked first.
+// Pages that are not public have been checked already.
+func (g grepper) countable(runs []run) (kept []run, due []string) {
 	for _, r := range runs {
-		if len(paths) < MaxCounted && g.isPublic(r.path) && !slices.Contains(paths, r.path) {
-			paths = append(paths, r.path)
+		if len(due) < MaxCounted && g.isPublic(r.path) && !slices.Contains(due, r.path) {
+			due = append(due, r.path)
 		}
 	}
-	return paths
+	if len(due) == MaxCounted && g.Pattern.IsLiteral() {
+		return runs, nil
+	}
+	return slices.DeleteFunc(runs, func(r run) bool { return g.isPublic(r.path) && !slices.Contains(due, r.path) }), due
 }
 
 // window cuts runs down to the lines that the query asks for.
@@ -241,27 +243,37 @@ func pathsOf(runs []run) (paths []string) {
 }
 
 // quoteRuns stops at a page that has not been checked, so that a later call can go on from there.
-func (g grepper) quoteRuns(ctx context.Context, runs []run) (matches []GrepMatch, err error) {
-	for _, r := range runs {
-		if !g.decisions[r.path].allows() {
+func (g grepper) quoteRuns(ctx context.Context, runs []run) ([]GrepMatch, error) {
+	if end := slices.IndexFunc(runs, func(r run) bool { return !g.decisions[r.path].allows() }); end >= 0 {
+		runs = runs[:end]
+	}
+	matches := make([][]GrepMatch, len(runs))
+	var group errgroup.Group
+	group.SetLimit(cap(scanners))
+	for i, r := range runs {
+		group.Go(func() (err error) {
+			defer task.Recover(&err)
+			matches[i], err = g.quoteRun(ctx, r)
+			return err
+		})
+	}
+	err := group.Wait()
+	return slices.Concat(matches...), err
+}
+
+func (g grepper) quoteRun(ctx context.Context, r run) (matches []GrepMatch, err error) {
+	content, err := g.load(ctx, r.path)
+	markdown, seen := []byte(content.Markdown), 0
+	for m := range g.Pattern.Matches(ctx, markdown) {
+		if m.Leading != r.leading {
+			continue
+		}
+		if seen++; seen > r.skip {
+			matches = append(matches, GrepMatch{&g.entryOf(r.path).Summary, content.HeadingAt(m.Start), g.Pattern.Excerpt(ctx, markdown, m, g.ContextLines)})
+		}
+		if len(matches) == r.count {
 			break
 		}
-		content, err := g.load(ctx, r.path)
-		if err != nil {
-			return nil, err
-		}
-		markdown, seen := []byte(content.Markdown), 0
-		for m := range g.Pattern.Matches(ctx, markdown) {
-			if m.Leading != r.leading {
-				continue
-			}
-			if seen++; seen > r.skip {
-				matches = append(matches, GrepMatch{&g.entryOf(r.path).Summary, content.HeadingAt(m.Start), g.Pattern.Excerpt(ctx, markdown, m, g.ContextLines)})
-			}
-			if seen == r.skip+r.count {
-				break
-			}
-		}
 	}
-	return matches, nil
+	return matches, err
 }

@@ -57,7 +57,7 @@ func (x *exchange) skill() skill {
 	guide := x.newCall().Guide(x.r.Context(), x.Tools)
 	s := skill{
 		name:        skillName(cmp.Or(slug(guide.Title), slug(x.host), "site")),
-		description: fmt.Sprintf("%.900s Use it to answer questions from the current text, not from memory.", guide.Summary),
+		description: fmt.Sprintf("Answer from the current documentation, not from memory. %.900s", guide.Summary),
 	}
 	front, _ := yaml.Marshal(map[string]string{"name": s.name, "description": s.description}) // strings cannot fail
 	s.text = fmt.Sprintf("---\n%s---\n\n%s\n%s\n\n`%s` lists the pages. Any page is Markdown with `Accept: text/markdown`.\n",
