@@ -253,10 +253,13 @@ func TestWarmRestartConvertsNothing(t *testing.T) {
 func TestReplicasBehindABalancer(t *testing.T) {
 	t.Parallel()
 	u := startFiles(t, library(30))
-	a, b := startProxy(t, u, "crawl {\nconcurrency 1\n}"), startProxy(t, u, "crawl {\nconcurrency 16\n}")
+	balancer := newServer(t)
+	public := "public_origin " + balancer.URL // where a check may reach either replica
+	a, b := startProxy(t, u, public+"\ncrawl {\nconcurrency 1\n}"), startProxy(t, u, public+"\ncrawl {\nconcurrency 16\n}")
 	a.waitReady()
 	b.waitReady()
-	balancer := startCaddy(t, fmt.Sprintf("http://localhost:{port} {\nreverse_proxy 127.0.0.1:%d 127.0.0.1:%d {\nlb_policy round_robin\n}\n}", a.Port, b.Port))
+	balancer.configure(fmt.Sprintf("http://localhost:{port} {\nreverse_proxy 127.0.0.1:%d 127.0.0.1:%d {\nlb_policy round_robin\n}\n}", a.Port, b.Port))
+	balancer.start()
 	for _, path := range []string{"/", "/book/3.html", "/book/3.md", "/llms.txt", "/llms-full.txt", scriptOf(t, a.get("/"))} {
 		for _, encoding := range []string{"Accept-Encoding: identity", "Accept-Encoding: gzip"} {
 			first, second := balancer.get(path, encoding).expect(t, 200), balancer.get(path, encoding)

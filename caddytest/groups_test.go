@@ -102,3 +102,28 @@ func TestRulesThatNameOurURLs(t *testing.T) {
 		}
 	}
 }
+
+func TestThePageThatTheCrawlersAddressGotIsItsOwn(t *testing.T) {
+	t.Parallel()
+	u := startFiles(t, manual())
+	u.handle(func(w http.ResponseWriter, r *http.Request) bool {
+		address := r.Header.Get("X-Forwarded-For")
+		w.Header().Set("Etag", `"same"`)
+		switch {
+		case r.URL.Path != "/reference.html":
+			return false
+		case address == "203.0.113.1":
+			w.WriteHeader(http.StatusForbidden)
+		case r.Header.Get("If-None-Match") == `"same"`:
+			w.WriteHeader(http.StatusNotModified)
+		default:
+			fmt.Fprint(w, article("the desk at "+address))
+		}
+		return true
+	})
+	s := startProxy(t, u, "crawl {\nclient_ip 10.1.2.3\n}")
+	s.waitReady()
+	for _, r := range []reply{s.get("/reference.md"), s.get("/llms-full.txt"), s.call("search_docs", `{"query": "desk"}`)} {
+		r.expect(t, 200, "desk at 127.0.0.1", "!10.1.2.3")
+	}
+}

@@ -5,6 +5,7 @@ package fetch
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"crypto/tls"
 	"errors"
 	"fmt"
@@ -52,6 +53,8 @@ type Fetcher interface {
 type Client struct {
 	fetcher Fetcher
 	visitor *http.Request
+	// credential is the address that lets the crawler in, if one does.
+	credential netip.Addr
 	// intercepted is set by [Client.Through].
 	intercepted Send
 }
@@ -95,7 +98,7 @@ func AsCrawler(fetcher Fetcher, origin *url.URL, credentials Credentials) Client
 		visitor.TLS = &tls.ConnectionState{ServerName: origin.Hostname(), HandshakeComplete: true, Version: tls.VersionTLS13}
 		visitor.Header.Set("X-Forwarded-Proto", "https")
 	}
-	return Client{fetcher: fetcher, visitor: visitor}
+	return Client{fetcher: fetcher, visitor: visitor, credential: credentials.Address}
 }
 
 // Request is one GET.
@@ -134,7 +137,16 @@ type Response struct {
 func (r *Response) IsProxied() bool { return r.UpstreamHost != "" || r.Header["Via"] != nil }
 
 // Identity returns the identity that the client's requests start out with.
-func (c Client) Identity() header.Identity { return header.IdentityOf(c.visitor) }
+func (c Client) Identity() header.Identity { return c.identityOf(c.visitor) }
+
+// identityOf counts an address that is a credential, so that the copy of a page that it got is confirmed to nobody else.
+func (c Client) identityOf(r *http.Request) header.Identity {
+	identity := header.IdentityOf(r)
+	if c.credential.IsValid() {
+		return sha256.Sum256(append(identity[:], c.credential.AsSlice()...))
+	}
+	return identity
+}
 
 // IsFailure reports whether a status means that the upstream is failing or overloaded, and so says nothing about the
 // path. Caddy and nginx give 499 to a request that was cancelled.
@@ -168,7 +180,7 @@ func (c Client) Get(ctx context.Context, req Request) (*Response, error) {
 	}})
 	rec, r := &recorder{live: http.Header{}, request: req, ctx: ctx, cancel: cancel}, c.newRequest(ctx, req)
 	rec.run(c.fetcher, r)
-	rec.Identity = header.IdentityOf(r)
+	rec.Identity = c.identityOf(r)
 	rec.UpstreamHost, _ = upstreamHost.Load().(string)
 	if !rec.unwanted {
 		rec.err = cmp.Or(deadline.Err(), rec.err)
