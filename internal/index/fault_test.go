@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/caddywebmcp/caddy-webmcp/internal/page"
 )
 
 func files(t testing.TB, dir string) []string {
@@ -164,5 +166,19 @@ func TestCloseLeavesNothing(t *testing.T) {
 	}
 	if held() > 0 || runtime.NumGoroutine() > goroutines {
 		t.Errorf("%d files or mappings and %d goroutines are left", held(), runtime.NumGoroutine()-goroutines)
+	}
+}
+
+func TestDamageDuringSyncIsReported(t *testing.T) {
+	dir, s := t.TempDir(), site{"/a": "# Tides"}
+	ix := open(t, dir)
+	s.syncTo(t, ix)
+	s["/b"] = "# Charts"
+	must(0, ix.Sync(t.Context(), s.documents(), func(route string) (page.Content, error) {
+		must(0, faults["garbled"](files(t, dir)[0]))
+		return s.load(route)
+	}))
+	if found, err := ix.Find(t.Context(), Query{Text: "tides", Limit: 10}); !errors.Is(err, ErrDamaged) {
+		t.Errorf("got %v, %v", found, err)
 	}
 }

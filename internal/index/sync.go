@@ -46,15 +46,16 @@ func (ix *Index) sync(ctx context.Context, docs []Document, load func(string) (p
 	}
 
 	var err error
-	intact := func() []*segment { return slices.DeleteFunc(slices.Clone(ix.segments), (*segment).damaged) }
-	if segments := intact(); !ix.current.holds(docs) || len(ix.current.segments) != len(ix.segments) || len(segments) != len(ix.segments) {
-		found, missing := locate(segments, docs)
+	// A segment that is damaged from now on stays, so that searches fail and do not quietly lack its pages.
+	intact, before := slices.DeleteFunc(slices.Clone(ix.segments), (*segment).damaged), len(ix.segments)
+	if !ix.current.holds(docs) || len(ix.current.segments) != before || len(intact) != before {
+		found, missing := locate(intact, docs)
 		if pending := append(missing, toMerge(found)...); len(pending) > 0 {
 			if len(ix.current.pages) == 0 {
 				ix.publish(newGeneration(found)) // after a restart, what is stored can answer at once
 			}
 			err = ix.add(ctx, pending, segmentText+segmentGrowth*len(docs), workers, load)
-			found, _ = locate(intact(), docs)
+			found, _ = locate(append(intact, ix.segments[before:]...), docs)
 		}
 		ix.publish(newGeneration(found))
 		ix.release(func(s *segment) bool { return !slices.Contains(ix.current.files, s.file) })
