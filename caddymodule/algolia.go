@@ -73,11 +73,8 @@ func (a *Algolia) UnmarshalCaddyfile(d *caddyfile.Dispenser) error {
 // Provision expands placeholders and checks the options, without calling Algolia.
 func (a *Algolia) Provision(caddy.Context) (err error) {
 	config := algolia.Config{AppID: a.AppID, APIKey: a.APIKey, Index: a.Index, Endpoint: a.Endpoint, Timeout: time.Duration(a.Timeout)}
-	replacer := caddy.NewReplacer()
-	for _, value := range []*string{&config.AppID, &config.APIKey, &config.Index, &config.Endpoint} {
-		if *value, err = replacer.ReplaceOrErr(*value, true, true); err != nil {
-			return err
-		}
+	if err := expandPlaceholders(&config.AppID, &config.APIKey, &config.Index, &config.Endpoint); err != nil {
+		return err
 	}
 	a.provider, err = algolia.New(config)
 	return err

@@ -104,14 +104,8 @@ func parseSearch(c *Config, d *caddyfile.Dispenser) error {
 		return d.Err("write: search <provider> { ... }")
 	}
 	name, namespace := d.Val(), "http.handlers.webmcp.search"
-	if name == "local" {
-		if d.NextArg() || d.NextBlock(d.Nesting()) {
-			return d.Err("search local takes no options")
-		}
-		return nil
-	}
 	if _, err := caddy.GetModule(namespace + "." + name); err != nil {
-		names := []string{"local"}
+		var names []string
 		for _, module := range caddy.GetModules(namespace) {
 			names = append(names, module.ID.Name())
 		}

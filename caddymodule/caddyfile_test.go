@@ -18,7 +18,9 @@ func parseDirective(text string) (*Handler, error) {
 func TestCaddyfileToJSON(t *testing.T) {
 	for text, want := range map[string]string{
 		"webmcp":                          `{}`,
-		"webmcp {\r\n\tsearch local\r\n}": `{}`,
+		"webmcp {\r\n\tsearch local\r\n}": `{"search": {"provider": "local"}}`,
+		"webmcp {\nsearch local {\nembeddings http://localhost:11434/v1 all-minilm\napi_key {env.KEY}\n}\n}": `{"search": {"provider": "local",
+			"embeddings": {"url": "http://localhost:11434/v1", "model": "all-minilm"}, "api_key": "{env.KEY}"}}`,
 		`webmcp {
 			title Acme docs
 			description "All of Acme."
@@ -111,6 +113,7 @@ func TestBadOptionsNameTheLineAndTheFix(t *testing.T) {
 		"memory lots":                         "500MB",
 		"max_sites 0":                         "above 0",
 		"cache_dir /b":                        "given twice",
+		"search local embeddings":             "<base URL> <model>",
 		"search elastic":                      "algolia",
 		"crawl fast":                          "crawl { ... }",
 		"crawl {\ndepth 3\n}":                 "max_pages",

@@ -2,7 +2,6 @@ package caddymodule
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"log/slog"
 	"net/http"
@@ -53,9 +52,6 @@ func (h *Handler) Provision(ctx caddy.Context) (err error) {
 		return fmt.Errorf("webmcp works only in the routes of an HTTP server")
 	}
 	addRouteCheck(h.server)
-	if isLocalSearch(h.SearchRaw) {
-		h.SearchRaw = nil
-	}
 	replacer := caddy.NewReplacer()
 	if h.settings, err = h.resolve(func(s string) string { return replacer.ReplaceKnown(s, "") }); err != nil {
 		return err
@@ -71,8 +67,12 @@ func (h *Handler) Provision(ctx caddy.Context) (err error) {
 		if err != nil {
 			return fmt.Errorf("loading the search provider: %w", err)
 		}
-		var ok bool
-		if s.sites.Provider, ok = module.(search.Provider); !ok {
+		switch module := module.(type) {
+		case *LocalSearch:
+			s.sites.Embeddings = module.client
+		case search.Provider:
+			s.sites.Provider, s.sites.Index = module, false
+		default:
 			return fmt.Errorf("the module %T is not a search provider", module)
 		}
 	}
@@ -90,12 +90,6 @@ func (h *Handler) Provision(ctx caddy.Context) (err error) {
 	return events.(*caddyevents.App).Subscribe(&caddyevents.Subscription{
 		Events: []string{"started", "stopping"}, Handlers: []caddyevents.Handler{lifecycle{h}},
 	})
-}
-
-// isLocalSearch reports whether JSON names the default provider, which is no module.
-func isLocalSearch(raw json.RawMessage) bool {
-	var options map[string]string
-	return json.Unmarshal(raw, &options) == nil && len(options) == 1 && options["provider"] == "local"
 }
 
 type lifecycle struct{ *Handler }

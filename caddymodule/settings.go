@@ -185,7 +185,7 @@ func (c *Config) resolveTools(s *settings) error {
 		}
 	}
 	s.gateway.MCP, s.gateway.Console = !slices.Contains(c.Disable, "mcp"), !slices.Contains(c.Disable, "console")
-	s.sites.Index = c.SearchRaw == nil && !slices.Contains(c.Disable, "search_docs")
+	s.sites.Index = !slices.Contains(c.Disable, "search_docs")
 	return nil
 }
 

@@ -14,6 +14,7 @@ import (
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/access"
 	"github.com/caddywebmcp/caddy-webmcp/internal/crawl"
+	"github.com/caddywebmcp/caddy-webmcp/internal/embedding"
 	"github.com/caddywebmcp/caddy-webmcp/internal/fetch"
 	"github.com/caddywebmcp/caddy-webmcp/internal/frontproxy"
 	"github.com/caddywebmcp/caddy-webmcp/internal/reader"
@@ -48,6 +49,8 @@ type Config struct {
 	// Index asks for a local search index. Provider answers searches otherwise.
 	Index    bool
 	Provider search.Provider
+	// Embeddings, if set, lets the local index match by meaning.
+	Embeddings *embedding.Client
 }
 
 // Sites are the sites of one directive under one config.

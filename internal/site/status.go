@@ -16,6 +16,10 @@ type Status struct {
 	State catalog.State `json:"state"`
 	// Pages counts the listed pages.
 	Pages int `json:"pages"`
+	// Embedded counts those that have their vectors, on a site with embeddings. EmbeddingError is why the last request
+	// for vectors failed, if it did.
+	Embedded       *int   `json:"embedded,omitempty"`
+	EmbeddingError string `json:"embedding_error,omitempty"`
 	// Crawling says that a pass is under way. Visited and Found count the URLs of that pass, or of the last one.
 	Crawling bool `json:"crawling"`
 	Visited  int  `json:"visited"`
@@ -41,6 +45,15 @@ func (s *Site) Status() (status Status) {
 	status.Rate = progress.Rate
 	status.State, status.Pages = s.state()
 	status.Skipped = s.skipped()
+	if s.embeddings != nil {
+		status.Embedded = new(0)
+		if complete := s.publisher.Complete(); complete != nil {
+			status.Embedded = s.publisher.Embedded(complete.Outline.All())
+		}
+		if err := s.embeddings.Err(); err != nil {
+			status.EmbeddingError = err.Error()
+		}
+	}
 	status.CacheDir, _ = s.cache.folder.Dir()
 	status.CacheBytes = s.cache.folder.Size()
 	return status
