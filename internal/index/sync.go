@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/page"
+	"github.com/caddywebmcp/caddy-webmcp/internal/task"
 )
 
 const (
@@ -153,7 +154,8 @@ func (ix *Index) add(ctx context.Context, docs []Document, capacity, parallel in
 		}
 		close(queue)
 		for range min(1+len(docs)/64, parallel) {
-			workers.Go(func() error {
+			workers.Go(func() (err error) {
+				defer task.Recover(&err)
 				b := newBuilder(code)
 				for doc := range queue {
 					if ctx.Err() != nil {
