@@ -75,6 +75,12 @@ func printField(w io.Writer, name, value string) { fmt.Fprintf(w, "  %-9s  %s\n"
 func printStatus(w io.Writer, s site.Status, examples int) {
 	fmt.Fprintln(w, s.URL)
 	printField(w, "index", summary(s))
+	if s.Embedded != nil {
+		printField(w, "embedded", fmt.Sprintf("%d of %d pages", *s.Embedded, s.Pages))
+	}
+	if s.EmbeddingError != "" {
+		printField(w, "model", s.EmbeddingError)
+	}
 	if s.SignedIn {
 		printField(w, "crawler", "uses its credentials")
 	}

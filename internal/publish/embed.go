@@ -3,6 +3,7 @@ package publish
 import (
 	"errors"
 
+	"github.com/caddywebmcp/caddy-webmcp/internal/embedding"
 	"github.com/caddywebmcp/caddy-webmcp/internal/index"
 	"github.com/caddywebmcp/caddy-webmcp/internal/page"
 	"github.com/caddywebmcp/caddy-webmcp/internal/task"
@@ -10,7 +11,7 @@ import (
 
 // EmbedWith gets vectors for what each update of the index adds, in the background, until the Publisher stops.
 // It must be called before the first pass.
-func (p *Publisher) EmbedWith(embedder index.Embedder) {
+func (p *Publisher) EmbedWith(embedder *embedding.Client) {
 	p.embedder, p.synced = embedder, make(chan struct{}, 1)
 	go func() {
 		for {
@@ -37,7 +38,22 @@ func (p *Publisher) embed() (err error) {
 }
 
 // Embedder returns what embeds the site's passages, or nil.
-func (p *Publisher) Embedder() index.Embedder { return p.embedder }
+func (p *Publisher) Embedder() index.Embedder {
+	if p.embedder == nil {
+		return nil
+	}
+	return p.embedder
+}
+
+// EmbeddingError says why the latest request for vectors failed, or is empty.
+func (p *Publisher) EmbeddingError() string {
+	if p.embedder != nil {
+		if err := p.embedder.Err(); err != nil {
+			return err.Error()
+		}
+	}
+	return ""
+}
 
 // Embedded counts the pages that have their vectors. It returns nil if the site has no embedder.
 func (p *Publisher) Embedded(pages []*page.Summary) *int {

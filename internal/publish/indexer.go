@@ -7,6 +7,7 @@ import (
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/catalog"
 	"github.com/caddywebmcp/caddy-webmcp/internal/crawl"
+	"github.com/caddywebmcp/caddy-webmcp/internal/embedding"
 	"github.com/caddywebmcp/caddy-webmcp/internal/index"
 	"github.com/caddywebmcp/caddy-webmcp/internal/page"
 )
@@ -20,7 +21,7 @@ type indexer struct {
 	indexing  sync.Mutex
 	firstSync sync.Once
 	// synced wakes the goroutine that works for embedder. Both may be nil.
-	embedder index.Embedder
+	embedder *embedding.Client
 	synced   chan struct{}
 }
 

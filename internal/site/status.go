@@ -8,6 +8,7 @@ import (
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/catalog"
 	"github.com/caddywebmcp/caddy-webmcp/internal/health"
+	"github.com/caddywebmcp/caddy-webmcp/internal/page"
 )
 
 // Status is what an operator may know of a site. It names protected pages, so it is for the admin API alone.
@@ -45,15 +46,11 @@ func (s *Site) Status() (status Status) {
 	status.Rate = progress.Rate
 	status.State, status.Pages = s.state()
 	status.Skipped = s.skipped()
-	if s.embeddings != nil {
-		status.Embedded = new(0)
-		if complete := s.publisher.Complete(); complete != nil {
-			status.Embedded = s.publisher.Embedded(complete.Outline.All())
-		}
-		if err := s.embeddings.Err(); err != nil {
-			status.EmbeddingError = err.Error()
-		}
+	var listed []*page.Summary
+	if complete := s.publisher.Complete(); complete != nil {
+		listed = complete.Outline.All()
 	}
+	status.Embedded, status.EmbeddingError = s.publisher.Embedded(listed), s.publisher.EmbeddingError()
 	status.CacheDir, _ = s.cache.folder.Dir()
 	status.CacheBytes = s.cache.folder.Size()
 	return status
