@@ -2,11 +2,9 @@
 import { decodedPath } from "../src/page/paths.js";
 import { onAddress, pushAddress, replaceAddress } from "./address.js";
 import { create, find, onSubmit, reporting, size } from "./dom.js";
+import { linkOf, startFrame } from "./frame.js";
 
 /** @typedef {{routePath: string, markdown: string, nextOffset?: number}} PageText */
-
-/** @param {{pathname: string, search: string, hash: string}} url */
-const linkOf = ({ pathname, search, hash }) => pathname + search + hash;
 
 /**
  * Shows a page beside its twin: at first the one named after the console's "#", or else the home page.
@@ -20,12 +18,18 @@ export function startCompare(base, getPage) {
   const panes = find("div", "panes");
   /** The link that is on show, or on its way. */
   let shown = "";
+  // The frame makes its own history entries.
+  const turnFrame = startFrame((link) => {
+    replaceAddress({ hash: link });
+    display(link, true);
+  });
 
   /**
    * @param {AbortSignal} signal
    * @param {string} link
+   * @param {boolean} [isFramed] The frame is there already.
    */
-  async function load(signal, link) {
+  async function load(signal, link, isFramed) {
     try {
       const url = new URL(link.trim(), location.origin + base);
       if (url.origin !== location.origin || !url.pathname.startsWith(base)) throw new Error(`Give a path under ${base}.`);
@@ -39,7 +43,7 @@ export function startCompare(base, getPage) {
       source.textContent = page.frameable ? "" : page.text;
       [frame.hidden, source.hidden, panes.hidden] = [!page.frameable, page.frameable, false];
       showTwin(twin.text, twin.section);
-      if (page.frameable && frame.contentDocument?.URL !== url.href) frame.contentWindow?.location.replace(url);
+      if (page.frameable && !isFramed) turnFrame(url);
       const share = `The twin is ${Math.max(1, Math.round((100 * twin.text.length) / page.text.length))}% of the page's size.`;
       return page.frameable ? share : `${share} The site forbids frames, so the page is shown as source.`;
     } catch (error) {
@@ -59,19 +63,6 @@ export function startCompare(base, getPage) {
   onAddress(() => {
     const link = location.hash.slice(1) || base;
     if (link !== shown) display(link);
-  });
-  // The twin follows the links that are clicked in the frame, which makes its own history entries.
-  frame.addEventListener("load", () => {
-    const framed = frame.contentDocument?.location;
-    if (framed?.origin !== location.origin) return;
-    const follow = () => {
-      if (linkOf(framed) === shown) return;
-      replaceAddress({ hash: linkOf(framed) });
-      display(linkOf(framed));
-    };
-    frame.contentWindow?.navigation?.addEventListener("currententrychange", follow);
-    frame.contentWindow?.addEventListener("hashchange", follow);
-    follow();
   });
   find("button", "skip-page").addEventListener("click", () => find("h2", "tools-title").focus());
 
