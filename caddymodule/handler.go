@@ -69,9 +69,11 @@ func (h *Handler) Provision(ctx caddy.Context) (err error) {
 		}
 		switch module := module.(type) {
 		case *LocalSearch:
-			s.sites.Embeddings = module.client
+			if s.sites.Index != nil {
+				s.sites.Index.Embeddings = module.client
+			}
 		case search.Provider:
-			s.sites.Provider, s.sites.Index = module, false
+			s.sites.Provider, s.sites.Index = module, nil
 		default:
 			return fmt.Errorf("the module %T is not a search provider", module)
 		}

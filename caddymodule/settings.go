@@ -24,6 +24,7 @@ import (
 	"github.com/caddywebmcp/caddy-webmcp/internal/gateway"
 	"github.com/caddywebmcp/caddy-webmcp/internal/outline"
 	"github.com/caddywebmcp/caddy-webmcp/internal/page"
+	"github.com/caddywebmcp/caddy-webmcp/internal/publish"
 	"github.com/caddywebmcp/caddy-webmcp/internal/route"
 	"github.com/caddywebmcp/caddy-webmcp/internal/site"
 	"github.com/caddywebmcp/caddy-webmcp/tools"
@@ -185,7 +186,9 @@ func (c *Config) resolveTools(s *settings) error {
 		}
 	}
 	s.gateway.MCP, s.gateway.Console = !slices.Contains(c.Disable, "mcp"), !slices.Contains(c.Disable, "console")
-	s.sites.Index = !slices.Contains(c.Disable, "search_docs")
+	if !slices.Contains(c.Disable, "search_docs") {
+		s.sites.Index = new(publish.IndexConfig)
+	}
 	return nil
 }
 

@@ -17,6 +17,7 @@ import (
 	"github.com/caddywebmcp/caddy-webmcp/internal/fetch"
 	"github.com/caddywebmcp/caddy-webmcp/internal/fetch/fetchtest"
 	"github.com/caddywebmcp/caddy-webmcp/internal/outline"
+	"github.com/caddywebmcp/caddy-webmcp/internal/publish"
 	"github.com/caddywebmcp/caddy-webmcp/internal/reader"
 	"github.com/caddywebmcp/caddy-webmcp/internal/route"
 	"github.com/caddywebmcp/caddy-webmcp/internal/site"
@@ -51,7 +52,7 @@ func newLab(t *testing.T, folders map[string]int, r rule) lab {
 	sites := site.Start(t.Context(), site.Config{
 		Scope: route.Scope{Base: "/"}, Fetcher: l.Upstream, Reader: pages, Logger: slog.New(slog.DiscardHandler),
 		Hosts: []string{"example.com"}, Origin: func(host string) *url.URL { return &url.URL{Scheme: "http", Host: host} },
-		CacheDir: t.TempDir(), Index: true,
+		CacheDir: t.TempDir(), Index: new(publish.IndexConfig),
 		Crawl: crawl.Config{
 			Refresh: time.Hour, Concurrency: 4, MaxPages: 10_000, CacheSize: 1 << 30,
 			Credentials: fetch.Credentials{Header: http.Header{"X-User": {"crawler"}}},

@@ -3,28 +3,23 @@ package publish
 import (
 	"errors"
 
-	"github.com/caddywebmcp/caddy-webmcp/internal/embedding"
 	"github.com/caddywebmcp/caddy-webmcp/internal/index"
 	"github.com/caddywebmcp/caddy-webmcp/internal/page"
 	"github.com/caddywebmcp/caddy-webmcp/internal/task"
 )
 
-// EmbedWith gets vectors for what each update of the index adds, in the background, until the Publisher stops.
-// It must be called before the first pass.
-func (p *Publisher) EmbedWith(embedder *embedding.Client) {
-	p.embedder, p.synced = embedder, make(chan struct{}, 1)
-	go func() {
-		for {
-			select {
-			case <-p.synced:
-			case <-p.ctx.Done():
-				return
-			}
-			if err := p.embed(); err != nil && !errors.Is(err, index.ErrSynced) && p.ctx.Err() == nil {
-				p.warn("cannot update the embeddings; the next pass tries again", err)
-			}
+// embedInBackground gets vectors for what each update of the index adds, until the Publisher stops.
+func (p *Publisher) embedInBackground() {
+	for {
+		select {
+		case <-p.synced:
+		case <-p.ctx.Done():
+			return
 		}
-	}()
+		if err := p.embed(); err != nil && !errors.Is(err, index.ErrSynced) && p.ctx.Err() == nil {
+			p.warn("cannot update the embeddings; the next pass tries again", err)
+		}
+	}
 }
 
 func (p *Publisher) embed() (err error) {

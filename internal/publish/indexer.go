@@ -12,6 +12,12 @@ import (
 	"github.com/caddywebmcp/caddy-webmcp/internal/page"
 )
 
+// IndexConfig asks for a local search index.
+type IndexConfig struct {
+	// Embeddings, if set, lets it match by meaning.
+	Embeddings *embedding.Client
+}
+
 // indexer is the state of a Publisher's search index.
 type indexer struct {
 	index      *Index

@@ -42,9 +42,14 @@ type release struct {
 	expires  time.Time
 }
 
-// New returns a Publisher that stops with ctx. Unless searchable is set, it deletes the index instead of updating it.
-func New(ctx context.Context, crawler *crawl.Crawler, index *Index, searchable bool, warn func(string, error)) *Publisher {
-	return &Publisher{ctx: ctx, crawler: crawler, warn: warn, indexer: indexer{index: index, searchable: searchable}}
+// New returns a Publisher that stops with ctx. Without a config, it deletes the index instead of updating it.
+func New(ctx context.Context, crawler *crawl.Crawler, index *Index, config *IndexConfig, warn func(string, error)) *Publisher {
+	p := &Publisher{ctx: ctx, crawler: crawler, warn: warn, indexer: indexer{index: index, searchable: config != nil}}
+	if config != nil && config.Embeddings != nil {
+		p.embedder, p.synced = config.Embeddings, make(chan struct{}, 1)
+		go p.embedInBackground()
+	}
+	return p
 }
 
 // Complete returns the catalog of the last whole pass, or nil.

@@ -14,9 +14,9 @@ import (
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/access"
 	"github.com/caddywebmcp/caddy-webmcp/internal/crawl"
-	"github.com/caddywebmcp/caddy-webmcp/internal/embedding"
 	"github.com/caddywebmcp/caddy-webmcp/internal/fetch"
 	"github.com/caddywebmcp/caddy-webmcp/internal/frontproxy"
+	"github.com/caddywebmcp/caddy-webmcp/internal/publish"
 	"github.com/caddywebmcp/caddy-webmcp/internal/reader"
 	"github.com/caddywebmcp/caddy-webmcp/internal/route"
 	"github.com/caddywebmcp/caddy-webmcp/internal/store"
@@ -46,11 +46,9 @@ type Config struct {
 	CacheDir, Key, Patterns string
 	Crawl                   crawl.Config
 
-	// Index asks for a local search index. Provider answers searches otherwise.
-	Index    bool
+	// Index, if set, asks for a local search index. Provider answers searches otherwise.
+	Index    *publish.IndexConfig
 	Provider search.Provider
-	// Embeddings, if set, lets the local index match by meaning.
-	Embeddings *embedding.Client
 }
 
 // Sites are the sites of one directive under one config.

@@ -12,6 +12,7 @@ import (
 	"github.com/caddywebmcp/caddy-webmcp/internal/catalog"
 	"github.com/caddywebmcp/caddy-webmcp/internal/crawl"
 	"github.com/caddywebmcp/caddy-webmcp/internal/fetch/fetchtest"
+	"github.com/caddywebmcp/caddy-webmcp/internal/publish"
 	"github.com/caddywebmcp/caddy-webmcp/internal/reader"
 	"github.com/caddywebmcp/caddy-webmcp/internal/route"
 )
@@ -28,7 +29,7 @@ func startSites(t *testing.T, fake *fetchtest.Upstream, hosts ...string) *Sites 
 	}
 	sites := Start(t.Context(), Config{
 		Scope: route.Scope{Base: "/"}, Fetcher: fake, Reader: pages, Logger: slog.New(slog.DiscardHandler),
-		Hosts: hosts, MaxSites: 4, CacheDir: t.TempDir(), Index: true,
+		Hosts: hosts, MaxSites: 4, CacheDir: t.TempDir(), Index: new(publish.IndexConfig),
 		Origin: func(host string) *url.URL { return &url.URL{Scheme: "http", Host: host} },
 		Crawl:  crawl.Config{Refresh: time.Hour, Concurrency: 2, MaxPages: 100, CacheSize: 1 << 20},
 	})
