@@ -118,7 +118,7 @@ func mcpResult(value any) (*mcp.CallToolResult, error) {
 			Markdown *struct{} `json:"markdown,omitempty"` // hides the embedded field
 		}{PageText: page}
 	}
-	data, err := marshal(value)
+	data, err := tools.Marshal(value)
 	return &mcp.CallToolResult{Content: texts(append(parts, string(data))...)}, err
 }
 

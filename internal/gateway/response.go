@@ -2,7 +2,6 @@ package gateway
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -16,6 +15,7 @@ import (
 	"github.com/caddywebmcp/caddy-webmcp/internal/budget"
 	"github.com/caddywebmcp/caddy-webmcp/internal/coding"
 	"github.com/caddywebmcp/caddy-webmcp/internal/failure"
+	"github.com/caddywebmcp/caddy-webmcp/tools"
 )
 
 // securityHeaders are taken from the upstream's answer to the caller. The header directive runs after us, so ours would
@@ -170,7 +170,7 @@ func (x *exchange) sendText(status int, text string) error {
 const minCompressed = 1200
 
 func (x *exchange) sendJSON(status int, value any) error {
-	body, err := marshal(value)
+	body, err := tools.Marshal(value)
 	if err != nil {
 		return err
 	}
@@ -181,15 +181,6 @@ func (x *exchange) sendJSON(status int, value any) error {
 	}
 	x.write(status, body)
 	return nil
-}
-
-// marshal leaves <, > and & as they are: agents read this, and it is never served as HTML.
-func marshal(value any) ([]byte, error) {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	return []byte(text.String()), err
 }
 
 // maxInput is the size of the largest request body.
