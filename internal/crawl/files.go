@@ -12,6 +12,7 @@ import (
 	"github.com/caddywebmcp/caddy-webmcp/internal/catalog"
 	"github.com/caddywebmcp/caddy-webmcp/internal/reader"
 	"github.com/caddywebmcp/caddy-webmcp/internal/route"
+	"github.com/caddywebmcp/caddy-webmcp/internal/source"
 	"github.com/caddywebmcp/caddy-webmcp/internal/task"
 )
 
@@ -66,7 +67,7 @@ func (p *pass) findMarkdown(ctx context.Context, missesSoFar int) (lacked bool, 
 	var stored, unknown []string
 	for _, page := range p.crawler.Records.Pages() {
 		switch twin := p.Scope.Twin(page); {
-		case !p.hasReached(page) || p.hasReached(twin) || page != route.Bare(page) || !p.robots.Allows(twin):
+		case !p.hasReached(page) || p.hasReached(twin) || page != route.Bare(page) || source.IsText(page) || !p.robots.Allows(twin):
 		case p.Store.Get(twin) != nil:
 			stored = append(stored, twin)
 		default:

@@ -6,6 +6,7 @@ import (
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/health"
 	"github.com/caddywebmcp/caddy-webmcp/internal/route"
+	"github.com/caddywebmcp/caddy-webmcp/internal/source"
 )
 
 const (
@@ -25,6 +26,8 @@ type frontier struct {
 	traps *traps
 	queue []string
 	taken int
+	// texts are linked Markdown and text files. They come after the pages, which they may only repeat.
+	texts []string
 }
 
 func newFrontier(walk *Walk) *frontier {
@@ -54,6 +57,8 @@ func (f *frontier) add(path string, t trust) {
 	case !f.walk.Wanted(path):
 	case repeats(path):
 		f.walk.Skipped(path, health.Avoided, "its path repeats itself, as endless links do")
+	case source.IsText(path):
+		f.texts = append(f.texts, path)
 	default:
 		f.queue = append(f.queue, path)
 	}
@@ -103,7 +108,7 @@ func (f *frontier) next() (batch []string) {
 		path := f.queue[0]
 		f.queue = f.queue[1:]
 		switch twin := route.Twin(path); {
-		case f.done[twin], f.seen[path] == doubtful && f.isInTrap(path):
+		case f.done[twin], f.done[path] && source.IsText(path), f.seen[path] == doubtful && f.isInTrap(path):
 		case inBatch[twin]:
 			waiting = append(waiting, path)
 		case f.taken >= f.walk.MaxPages:
@@ -124,6 +129,10 @@ func (f *frontier) next() (batch []string) {
 	}
 	if len(waiting) > 0 {
 		f.queue = append(waiting, f.queue...)
+	}
+	if len(batch) == 0 && len(f.texts) > 0 {
+		f.queue, f.texts = append(f.queue, f.texts...), nil
+		return f.next()
 	}
 	f.walk.Found(min(f.taken+len(f.queue), f.walk.MaxPages))
 	return batch
