@@ -200,7 +200,7 @@ func (v *Visitor) isSameBody(ctx context.Context, path string, body io.Reader) b
 		return false
 	}
 	own, err := v.local.Get(ctx, fetch.Request{Route: path, Accept: "*/*", Limit: maxFile})
-	return err == nil && own.Ours && own.Status == http.StatusOK && sha256.Sum256(own.Body) == [sha256.Size]byte(hash.Sum(nil))
+	return err == nil && own.Status == http.StatusOK && sha256.Sum256(own.Body) == [sha256.Size]byte(hash.Sum(nil))
 }
 
 // maxFile is the size of the largest file that is compared.
