@@ -73,7 +73,8 @@ func sameOutline(a, b *page.Summary) bool {
 // sends for any other: its home page, or an offer to write the page. The crawler has only names that the site links to.
 func (s Visitor) isUnknownName(ctx context.Context, v Visit) bool {
 	params := route.Params(v.Route)
-	if s.Crawling || len(params) == 0 {
+	// An API viewer shows its first description for any name, that one's own included.
+	if s.Crawling || len(params) == 0 || v.Entry != nil && v.Entry.Files != nil {
 		return false
 	}
 	// A key names pages if the crawler has stored one under it, or if the site links to several of its values.

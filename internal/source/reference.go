@@ -28,7 +28,7 @@ func buildAPIReference(s *shell) error {
 	if err == nil && v.descriptions == nil {
 		err = errNoAddress
 	} else if err == nil {
-		shown = v.chosen(s.url.Query().Get(v.key))
+		shown = *v.chosen(s.url.Query().Get(v.key))
 		reference, err = s.render(shown)
 	}
 	if v.mount != nil && err == nil {
@@ -57,12 +57,12 @@ func buildAPIReference(s *shell) error {
 }
 
 // chosen returns the description of that name, or else the one that the viewer starts with.
-func (v *viewer) chosen(name string) description {
+func (v *viewer) chosen(name string) *description {
 	i := slices.IndexFunc(v.descriptions, func(d description) bool { return name != "" && d.name == name })
 	if i < 0 {
 		i = max(0, slices.IndexFunc(v.descriptions, func(d description) bool { return d.preferred }))
 	}
-	return v.descriptions[i]
+	return &v.descriptions[i]
 }
 
 // others links the viewer's other descriptions, each of which is a page of its own. It returns nil if there are none.

@@ -164,10 +164,11 @@ func scalar(mount *html.Node, configs *tree.Node) *viewer {
 			address: source.Get("url").Text(), inline: source.Get("content"), anchors: openapi.Scalar{},
 			name: openapi.ScalarSlug(cmp.Or(source.Get("slug").Text(), label)), label: label, preferred: source.Get("default").IsTrue(),
 		}
-		if len(sources) > 1 {
-			d.anchors = openapi.Scalar{Prefix: d.name + "/"}
-		}
 		v.offer(d)
+	}
+	if len(v.descriptions) > 1 { // Scalar puts the name in the hash itself when the query has it.
+		first := v.chosen("")
+		first.anchors = openapi.Scalar{Prefix: first.name + "/"}
 	}
 	return v
 }

@@ -6,6 +6,7 @@ import { shared } from "../shared.js";
 import { startNavigator } from "./navigator.js";
 import { keepOffers } from "./offers.js";
 import { callBuiltin } from "./server.js";
+import { followDeepLinks } from "./viewers.js";
 
 /**
  * What assets.Bootstrap writes into the script.
@@ -27,6 +28,7 @@ export function start({ base, prefix, exposedTo, tools }, offerMore) {
   // Routers that swap whole documents may run the script again.
   if (shared().started) return;
   shared().started = true;
+  followDeepLinks(); // also for people whom an agent gave a link
 
   whenSupported((context) => {
     const navigator = startNavigator();

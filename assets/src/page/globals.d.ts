@@ -2,5 +2,6 @@
 declare const CONFIG: import("./builtin.js").Config;
 
 interface Window {
+  $docsify?: { routerMode?: string };
   next?: { router?: { push?(href: string): void } };
 }

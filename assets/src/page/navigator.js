@@ -1,5 +1,6 @@
 import { routeOf } from "./paths.js";
 import { showInPlace, sleep } from "./router.js";
+import { linkedURL } from "./viewers.js";
 
 /**
  * @typedef {object} Trip
@@ -50,7 +51,7 @@ export function startNavigator() {
 
   return {
     /** The route of the open page, or of the one that the agent was told is opening. */
-    page: () => routeOf(loading ?? location),
+    page: () => routeOf(loading ?? linkedURL()),
 
     /**
      * Resolves when it is time to answer: after a router has rendered the page, or just before the page loads.

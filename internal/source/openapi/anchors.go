@@ -67,7 +67,7 @@ func (v Redoc) Operation(o Operation) string {
 
 // Scalar links as in #tag/pets/POST/pets.
 type Scalar struct {
-	// Prefix names the description, with a slash, if the page has several.
+	// Prefix names the description, with a slash, if the page has several and its URL names none.
 	Prefix string
 }
 
