@@ -22,7 +22,7 @@ func startWiki(t *testing.T) *upstream {
 	}
 	const menu = `<nav><a href="/wiki.php?id=start">Start</a> <a href="/wiki.php?id=ops%3Afailover&utm_source=menu">Failover</a>
 		<a href="/wiki.php?id=delete">Delete</a> <a href="/wiki.php?id=caf%C3%A9+menu">Café</a> <a href="/wiki.php?id=hr:pay">Pay</a>
-		<a href="/wiki.php?id=private">Private</a></nav>`
+		<a href="/wiki.php?id=private">Private</a> <a href="/?id=delete">Delete</a></nav>`
 	u := startFiles(t, map[string]string{"robots.txt": "User-agent: *\nDisallow: /*id=private\n", "index.md": "# The home page's own Markdown\n"})
 	u.handle(func(w http.ResponseWriter, r *http.Request) bool {
 		if strings.Contains(r.URL.Path, ".") && r.URL.Path != "/wiki.php" {
@@ -79,6 +79,7 @@ func TestPagesNamedByAQuery(t *testing.T) {
 		getPage(route).expect(t, 404, "!Welcome", "!Wages")
 	}
 	s.get("/wiki.php.md?id=nothing").expect(t, 404)
+	s.get("/index.md?id=delete").expect(t, 200, "mooring", "!own Markdown")
 }
 
 func TestKeysThatNameNoPageAreGivenUp(t *testing.T) {

@@ -23,7 +23,8 @@ var errNotText = errors.New("it is data or a script")
 // Whatever the upstream refuses counts as Missing: the page's own answer decides then.
 func (s Visitor) File(ctx context.Context, path string) Visit {
 	v, key := Visit{Route: path}, s.Origin.Host+path
-	if _, absent := s.absent.GetIfPresent(key); !s.Crawling && (absent || s.lacks(path)) {
+	// A file server ignores the query, and would answer /index.md?p=17 with the home page's Markdown.
+	if _, absent := s.absent.GetIfPresent(key); !s.Crawling && (absent || s.lacks(path) || s.isQueryTwin(path)) {
 		return v.ends(Missing, errHidden)
 	}
 	stored := s.stored(path)

@@ -87,7 +87,9 @@ type Upstream struct {
 	Scope   route.Scope
 	// Origin is the site's, as configured. Conversion must not depend on how a caller wrote the host.
 	Origin *url.URL
-	Folder *store.Folder
+	// PublicOrigin is where visitors reach the site, or nil if that is not configured.
+	PublicOrigin *url.URL
+	Folder       *store.Folder
 	// Lacks reports whether the crawler has found the upstream to have no file at a route. It may be nil.
 	Lacks func(path string) bool
 }

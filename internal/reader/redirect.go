@@ -60,6 +60,9 @@ func (s Visitor) redirect(v Visit, location string) Visit {
 func (s Visitor) isOwnHost(v Visit, target *url.URL) bool {
 	// A proxy that rewrites Host gets redirects that name the upstream.
 	names := []string{"", s.Origin.Hostname(), (&url.URL{Host: v.Response.UpstreamHost}).Hostname()}
+	if s.PublicOrigin != nil {
+		names = append(names, s.PublicOrigin.Hostname())
+	}
 	// A generator writes into its stub pages the host that it was told of, wherever they are served later.
 	if isStub := v.Entry != nil; isStub {
 		if v.Route == s.Scope.Base && len(target.Path) > len(s.Scope.Base) { // the way to a language's or a version's folder
