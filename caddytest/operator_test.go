@@ -99,11 +99,12 @@ func TestReportAndAccessLog(t *testing.T) {
 	s.get("/guide/install.md").expect(t, 200)
 	s.call("get_page", `{"routePath": "/pricing"}`).expect(t, 404)
 	s.get("/pricing.md").expect(t, 404)
+	s.get("/_sidebar.md", "Sec-Fetch-Site: same-origin").expect(t, 404)
 	s.reload("")
 
 	s.run("report", s.expand("--address=127.0.0.1:{portAdmin}"), "--site", "localhost").expect(t, 0,
 		"Top queries\n         2  wick\n", "no good result\n         1  kubernetes", "Missing pages\n         2  /pricing\n",
-		"Most read pages\n         2  /guide/install.html\n", "heron", "otter/2", "!\x1b", "!\a")
+		"Most read pages\n         2  /guide/install.html\n", "heron", "otter/2", "!_sidebar", "!\x1b", "!\a")
 	for _, path := range []string{"/webmcp/report", "/_webmcp/report"} {
 		s.get(path).expect(t, 404)
 	}

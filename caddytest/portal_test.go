@@ -23,7 +23,7 @@ func TestAPortalWithConfiguredNames(t *testing.T) {
 	s.get("/cli/llms.txt").expect(t, 200, "# Heron CLI\n", "Never guess.", "/cli/install.html.md", "!Otter", "!Acme")
 	s.get("/cli/llms-full.txt").expect(t, 200, "unpack Heron CLI in Install", "!Otter")
 	s.get("/llms-full.txt").expect(t, 200, "unpack Heron CLI in Install", "unpack Otter DB in Install")
-	s.call("search_docs", `{"query": "unpack"}`).expect(t, 200, `"product":"Otter DB"`, `"product":"Heron CLI"`)
+	s.call("search_docs", `{"query": "unpack"}`).expect(t, 200, `"group":"Acme docs"`, `"product":"Otter DB"`, `"product":"Heron CLI"`)
 	s.call("search_docs", `{"query": "unpack", "path": "/cli/"}`).expect(t, 200, `"product":"Heron CLI"`, "!Otter")
 	s.call("get_site_info", `{}`).expect(t, 200, `"title":"Acme docs"`, `"instructions":"Cite links.`, `{"title":"Otter DB"`, `"path":"/cli/"`)
 }

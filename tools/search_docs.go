@@ -44,6 +44,9 @@ var searchDocs = define(Tool{
 		return nil, err
 	}
 	groups, hits := results.Groups, 0
+	if results.IsLocal {
+		groups[0].Group = cmp.Or(call.About.Title, groups[0].Group)
+	}
 	for i := range groups {
 		groups[i].Group = clip(groups[i].Group, maxLabel)
 		hits += len(groups[i].Results)

@@ -29,6 +29,8 @@ var errRebuilding = failure.New(http.StatusServiceUnavailable, "the search index
 // Results is the outcome of a search.
 type Results struct {
 	Groups []search.Group
+	// IsLocal says that the one group is from our own index, and named after the site.
+	IsLocal bool
 	// Incomplete says that hits were left out only because their checks failed or could not be made.
 	Incomplete bool
 	// Missing and BetterEditions are as in [index.Results]. They are empty if they might tell of a page that the caller
@@ -61,7 +63,7 @@ func (v *View) Search(ctx context.Context, q search.Query, edition outline.Editi
 		return results, errRebuilding
 	}
 	names := c.names()
-	results = Results{Groups: []search.Group{{Group: names.TitleOf(edition), Results: resultsOf(found.Hits)}}, Incomplete: c.incomplete}
+	results = Results{Groups: []search.Group{{Group: names.TitleOf(edition), Results: resultsOf(found.Hits)}}, IsLocal: true, Incomplete: c.incomplete}
 	addProducts(results.Groups, names)
 	if c.knowsAllRestricted() {
 		results.Missing = found.Missing

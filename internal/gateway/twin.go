@@ -19,7 +19,7 @@ func (x *exchange) serveTwin() error {
 	ctx := x.r.Context()
 	served, htmlInstead, err := x.serveOwnFile()
 	if served {
-		x.count(usage.Event{Page: x.path})
+		x.countTwin(usage.Event{Page: x.path})
 		return err
 	}
 	if htmlInstead && x.caller.IsPage(x.path) { // some sites serve their pages under .md names
@@ -27,7 +27,7 @@ func (x *exchange) serveTwin() error {
 	}
 	document, err := x.caller.Page(ctx, x.path)
 	if reader.OutcomeOf(err) == reader.Missing {
-		x.count(usage.Event{Page: strings.TrimSuffix(x.path, ".md"), Missing: true})
+		x.countTwin(usage.Event{Page: strings.TrimSuffix(x.path, ".md"), Missing: true})
 		return x.serveMissing(htmlInstead)
 	} else if err != nil {
 		return x.relay(err)
@@ -42,7 +42,7 @@ func (x *exchange) serveTwin() error {
 		x.w.WriteHeader(status)
 		return nil
 	}
-	x.count(usage.Event{Page: document.Route})
+	x.countTwin(usage.Event{Page: document.Route})
 	if twin != x.path {
 		if own := x.caller.OwnTwin(ctx, document); own != nil {
 			return x.sendOwn(own)
@@ -71,7 +71,7 @@ func (x *exchange) serveNegotiated() error {
 	if kept != nil {
 		kept.body = nil // A slow client would keep it in memory.
 	}
-	x.count(usage.Event{Page: document.Route})
+	x.countTwin(usage.Event{Page: document.Route})
 	own := x.caller.OwnTwin(ctx, document)
 	// Some shared caches ignore Vary, and would show this answer to people.
 	x.caller.Private = true

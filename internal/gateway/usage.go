@@ -19,6 +19,13 @@ func (x *exchange) runTool(tool *tools.Tool, call *tools.Call, input []byte) (an
 	return result, err
 }
 
+// countTwin leaves out what the site's own scripts fetch, as docsify does for every visitor.
+func (x *exchange) countTwin(event usage.Event) {
+	if x.r.Header.Get("Sec-Fetch-Site") != "same-origin" {
+		x.count(event)
+	}
+}
+
 // count adds the client to an event, and counts it.
 func (x *exchange) count(event usage.Event) usage.Event {
 	event.Client = cmp.Or(x.mcpClient, x.r.UserAgent())

@@ -163,3 +163,15 @@ func liveBytes() float64 {
 	runtime.ReadMemStats(&stats)
 	return float64(stats.HeapAlloc)
 }
+
+func BenchmarkFilter(b *testing.B) {
+	site := docs("/")
+	for i := range 50_000 {
+		site = append(site, manual(fmt.Sprint("Product ", i%50), fmt.Sprintf("/p%d/%d", i%50, i))...)
+	}
+	o := build(site...)
+	b.ReportAllocs()
+	for b.Loop() {
+		o.Filter(func(route string) bool { return !strings.HasPrefix(route, "/p1/") })
+	}
+}
