@@ -61,7 +61,7 @@ func (s Visitor) convert(ctx context.Context, path string, response *fetch.Respo
 			return nil, nil, err
 		}
 		key := s.bodyHash(path, response, files)
-		if p, ok := s.pages.GetIfPresent(key); ok {
+		if p, ok := s.inMemory(key); ok {
 			metrics.CacheLookups.WithLabelValues("memory").Inc()
 			return p, files, nil
 		}
@@ -102,7 +102,7 @@ func (c *conversion) load(ctx context.Context, key [16]byte) (*page.Page, error)
 		return c.page, c.err
 	}
 	if c.err == nil {
-		c.pages.Set(c.bodyHash(c.path, c.response, c.files), c.page)
+		c.keepBuilt(c.bodyHash(c.path, c.response, c.files), c.page)
 		c.lastFiles.Set(c.Origin.Host+c.path, c.files)
 	}
 	return nil, errNotShared

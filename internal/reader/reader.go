@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"net/url"
+	"sync/atomic"
 	"time"
 
 	"github.com/maypok86/otter/v2"
@@ -36,10 +37,37 @@ type Reader struct {
 	// pages is keyed by a hash of the response, so it serves only callers who have just been sent those very bytes.
 	pages  *otter.Cache[[16]byte, *page.Page]
 	absent *otter.Cache[string, struct{}]
+	// lastLarge is the last page that was built from files and is too large for pages to hold reliably. Without it, a
+	// large description that the store lacks, as after an edit, would be parsed for every call.
+	lastLarge atomic.Pointer[hashedPage]
 	// lastFiles holds, by host and route, the files that a page was last built from for a caller.
 	lastFiles *otter.Cache[string, []store.File]
 	// versions lets a caller whose validators are not the crawler's ask for those files conditionally too.
 	versions *otter.Cache[versionKey, store.File]
+}
+
+type hashedPage struct {
+	bodyHash [16]byte
+	page     *page.Page
+}
+
+func weigh(_ [16]byte, p *page.Page) uint32 { return uint32(2048 + contentWeight*len(p.Markdown)) }
+
+// inMemory returns the converted page with that hash, if it is at hand.
+func (r *Reader) inMemory(bodyHash [16]byte) (*page.Page, bool) {
+	if large := r.lastLarge.Load(); large != nil && large.bodyHash == bodyHash {
+		return large.page, true
+	}
+	return r.pages.GetIfPresent(bodyHash)
+}
+
+// keepBuilt keeps a page that was built from files.
+func (r *Reader) keepBuilt(bodyHash [16]byte, p *page.Page) {
+	if uint64(weigh(bodyHash, p)) > r.pages.GetMaximum()/2 {
+		r.lastLarge.Store(&hashedPage{bodyHash, p})
+	} else {
+		r.pages.Set(bodyHash, p)
+	}
 }
 
 // New returns a Reader that finds content by the given selectors and keeps up to memory bytes of converted pages.
@@ -53,7 +81,7 @@ func New(content string, ignore []string, memory int64) (*Reader, error) {
 		configHash: xxh3.HashString(fmt.Sprintf("%q %q", content, ignore)),
 		pages: otter.Must(&otter.Options[[16]byte, *page.Page]{
 			MaximumWeight: uint64(max(memory, 1)),
-			Weigher:       func(_ [16]byte, p *page.Page) uint32 { return uint32(2048 + contentWeight*len(p.Markdown)) },
+			Weigher:       weigh,
 		}),
 		absent: otter.Must(&otter.Options[string, struct{}]{
 			MaximumSize:      10_000,
@@ -125,7 +153,7 @@ func (s Visitor) stored(path string) *store.Entry {
 
 // Content returns the content of a stored page, from memory or from disk.
 func (s Visitor) Content(entry *store.Entry) (page.Content, error) {
-	if p, ok := s.pages.GetIfPresent(entry.BodyHash); ok {
+	if p, ok := s.inMemory(entry.BodyHash); ok {
 		return p.Content, nil
 	}
 	load := func(ctx context.Context, _ [16]byte) (*page.Page, error) {
@@ -140,6 +168,9 @@ func (s Visitor) Content(entry *store.Entry) (page.Content, error) {
 	p, err := s.cached(context.Background(), entry.BodyHash, load)
 	if err != nil {
 		return page.Content{}, err
+	}
+	if entry.Files != nil && !s.Crawling { // Its operations are read one by one.
+		s.keepBuilt(entry.BodyHash, p)
 	}
 	return p.Content, nil
 }

@@ -93,10 +93,12 @@ func TestAStoredDescriptionIsNotReadAgain(t *testing.T) {
 func TestAnEditedDescriptionIsConvertedOnce(t *testing.T) {
 	s := newAPISite(t)
 	s.crawl()
-	s.Set("/api.json", description("Cast off"))
-	first, second := s.as("a=crawler").Visit(t.Context(), "/api.html"), s.as("a=2").Visit(t.Context(), "/api.html")
-	if first.Page == nil || first.Page != second.Page || !strings.Contains(first.Page.Markdown, "Cast off") {
-		t.Errorf("the visits give %v and %v", first.Page, second.Page)
+	for _, summary := range []string{"Cast off", strings.Repeat("More than the memory holds. ", 20_000)} {
+		s.Set("/api.json", description(summary))
+		first, second := s.as("a=crawler").Visit(t.Context(), "/api.html"), s.as("a=2").Visit(t.Context(), "/api.html")
+		if first.Page == nil || first.Page != second.Page || !strings.Contains(first.Page.Markdown, summary[:8]) {
+			t.Errorf("for %.8s, the visits give the pages %p and %p", summary, first.Page, second.Page)
+		}
 	}
 }
 
