@@ -152,13 +152,13 @@ allOf:
 	p := site.page(t, `<redoc spec-url="spec/main.yaml"></redoc>`, "/")
 	entry, _ := p.Entry("/paths/~1locks~1{id}/put")
 	expect(t, entry.Markdown,
-		"`PUT /locks/{id}`", "**Mind**", "- Server: [/v1](https://docs.test/v1)",
+		"- `PUT /locks/{id}`: operation", "**Mind**", "- Server: [/v1](https://docs.test/v1)",
 		"- Security: key (API key in header X-Key), or oauth (OAuth 2.0, Authorization: Bearer; scopes locks:write)",
-		"- `id` (path, string as uuid, required)", "- `wait` (query, array of any, each one of \"up\", \"down\", explode false)", "not Old.",
+		"- `id` in path, string as uuid, required", "- `wait` in query, array of any, each one of \"up\", \"down\", explode false", "not Old.",
 		"**Request body (required)**\n\n`application/json`, Lock object\n\n- `name` string, required, maxLength 40\n",
 		"- `next` Lock object or null, see “Lock schema”", "  - Variant 1: Mitre\n    - `leaves` integer, default 2\n  - Variant 2: string",
 		"Example: A small one\n\n```json\n{\n  \"name\": \"Foxton\"\n}\n```",
-		"- `Retry-After` (header, integer)", "- `id` integer, readOnly true", "unresolved reference https://other.test/error.json")
+		"- `Retry-After` in header, integer", "- `id` integer, readOnly true", "unresolved reference https://other.test/error.json")
 	expect(t, p.Markdown, `clientCredentials flow, tokenUrl "/token"`, "- `locks:write`: Work the gates", "### Lock schema")
 	expect(t, p.Problem, "https://other.test/error.json could not be read: it is on another host")
 }
@@ -180,7 +180,7 @@ paths:
       responses: {201: {schema: {type: array, items: {$ref: "#/definitions/Boat"}}, examples: {application/json: [{beam: 7}]}}}
 definitions: {Boat: {properties: {beam: {type: number}}}}
 `}.page(t, `<redoc spec-url="a.yaml"></redoc>`, "/")
-	expect(t, p.Markdown, "### POST /boats", "`https://canal.test/v2`", "login (Authorization: Basic)", "- `photo` (formData, file, required)",
+	expect(t, p.Markdown, "### POST /boats", "`https://canal.test/v2`", "login (Authorization: Basic)", "- `photo` in formData, file, required",
 		"`multipart/form-data`", "`application/json`, array of Boat object\n\n- `beam` number", `"beam": 7`)
 }
 

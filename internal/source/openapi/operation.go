@@ -27,7 +27,7 @@ func (w *writer) operation(o operation) {
 		where = fact("Webhook", element.Text("the API sends this request"))
 	}
 	w.add(list(
-		fact("Operation ID", codes(o.node.Get("operationId").Texts()...)...),
+		o.definition(),
 		where,
 		fact("Security", w.security(o.node)...),
 		fact("See also", externalDocs(o.node)),
@@ -48,11 +48,22 @@ func (w *writer) operation(o operation) {
 
 func (o operation) signature() string { return strings.ToUpper(o.Method) + " " + o.Path }
 
+// definition returns a list item that the converter takes for a term, so that search finds the path by its exact name.
+// Parameters and fields are written otherwise: a hit on one should link to its operation.
+func (o operation) definition() *html.Node {
+	li := element.New(atom.Li, element.Code(o.signature()), element.Text(": operation"))
+	if o.ID != "" {
+		element.Append(li, element.Text(" ID "), element.Code(o.ID))
+	}
+	return li
+}
+
 // exchange writes what is sent, and what may come back.
 func (w *writer) exchange(o operation) {
 	var items []*html.Node
 	body := w.resolve(o.node.Get("requestBody"))
-	for _, parameter := range w.parameters(o) {
+	parameters := w.parameters(o)
+	for _, parameter := range parameters {
 		if in := parameter.Get("in").Text(); in == "body" {
 			body = parameter
 		} else {
@@ -74,7 +85,7 @@ func (w *writer) exchange(o operation) {
 			v = w.views.response
 		}
 		w.content(body, consumes, v)
-	} else if slices.ContainsFunc(w.parameters(o), func(p *tree.Node) bool { return p.Get("in").Text() == "formData" }) {
+	} else if slices.ContainsFunc(parameters, func(p *tree.Node) bool { return p.Get("in").Text() == "formData" }) {
 		w.add(list(fact("The form is sent as", codes(consumes...)...)))
 	}
 	for status, response := range w.resolve(o.node.Get("responses")).Fields() {
@@ -108,7 +119,7 @@ func (w *writer) parameters(o operation) []*tree.Node {
 
 // parameter returns the list item of a parameter or a header. In Swagger 2.0, it is its own schema.
 func (w *writer) parameter(name, in string, parameter *tree.Node) *html.Node {
-	node, notes := cmp.Or(parameter.Get("schema"), parameter), []string{in}
+	node, notes := cmp.Or(parameter.Get("schema"), parameter), []string{"in " + in}
 	for mediaType, media := range parameter.Get("content").Fields() {
 		node, notes = media.Get("schema"), append(notes, "as "+mediaType)
 	}
@@ -126,7 +137,7 @@ func (w *writer) parameter(name, in string, parameter *tree.Node) *html.Node {
 		notes = append(notes, "example "+w.resolve(example).Get("value").JSON("", maxValue))
 	}
 	description := cmp.Or(parameter.Get("description").Text(), s.description())
-	return w.item(name, "("+strings.Join(notes, ", ")+")", description, w.fields(s, w.views.request))
+	return w.item(name, strings.Join(notes, ", "), description, w.fields(s, w.views.request))
 }
 
 func (w *writer) response(status string, response *tree.Node, produces []string) {
