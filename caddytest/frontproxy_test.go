@@ -69,8 +69,13 @@ func TestRulesOfAProxyInFront(t *testing.T) {
 	caddyfile := func(address, options string) string {
 		return address + " {\nwebmcp {\n" + customTool + "\n" + options + "\n}\nreverse_proxy {upstream}\n}"
 	}
-	s.configure(caddyfile("http://localhost:{port}", "public_origin http://localhost:{portPublic}"))
-	s.start()
+	// A reload may drop a connection, which nginx would not try again.
+	restart := func(caddyfile string) {
+		s.kill()
+		s.configure(caddyfile)
+		s.start()
+	}
+	restart(caddyfile("http://localhost:{port}", "public_origin http://localhost:{portPublic}"))
 	s.waitReady()
 	direct := s.URL
 	s.URL = s.expand("http://localhost:{portPublic}")
@@ -101,7 +106,7 @@ func TestRulesOfAProxyInFront(t *testing.T) {
 		})),
 	} {
 		before := strings.Count(s.log.String(), "front_proxy open")
-		s.reload(unknown)
+		restart(unknown)
 		for _, r := range []reply{s.get("/llms.txt"), s.get("/secret.md"), s.get("/guide/usage.md"), s.call("search_docs", `{"query": "zebra"}`)} {
 			r.expect(t, 403, "public_origin", "front_proxy open")
 		}
@@ -111,7 +116,7 @@ func TestRulesOfAProxyInFront(t *testing.T) {
 		eventually(t, "one warning", func() bool { return strings.Count(s.log.String(), "front_proxy open") == before+1 })
 	}
 
-	s.reload(caddyfile(":{port}", "front_proxy open\nexclude /staff/ /secret.html"))
+	restart(caddyfile(":{port}", "front_proxy open\nexclude /staff/ /secret.html"))
 	s.get("/")
 	s.waitReady()
 	s.get("/llms-full.txt").expect(t, 200, "paraffin", "!ebra")

@@ -86,18 +86,14 @@ func startTraffic(s *server, pages int) *traffic {
 				}
 				request := requests[random.IntN(len(requests))]
 				epoch, excused := tr.epoch.Load(), tr.mayFail.Load()
-				if strings.HasSuffix(request[1], "search_docs") &&
-					!strings.Contains(send(client, "POST", s.URL+"/_webmcp/call/get_site_info", "").Body, `"state":"ready"`) {
-					continue // a partial index may lack the page
-				}
 				r := send(client, request[0], s.URL+request[1], request[2])
 				// With or without this module, Caddy drops a connection that arrives in the instant of a reload.
 				for try := 0; r.Status == 0 && try < 5; try++ {
 					r = send(client, request[0], s.URL+request[1], request[2])
 				}
 				excused = excused || tr.epoch.Load() != epoch
-				if excused && strings.HasSuffix(request[1], "search_docs") {
-					continue // a restart may have made it partial again
+				if strings.Contains(r.Body, `"partial":true`) {
+					continue // a search that says so may lack the page
 				}
 				if ok := r.Err == nil && r.Status == 200; ok && !strings.Contains(r.Body, request[3]) || !ok && !excused {
 					s.t.Errorf("%s %s: %d %v %.300s", request[1], request[2], r.Status, r.Err, r.Body)

@@ -60,7 +60,7 @@ var searchDocs = define(Tool{
 	call.Event.Results, call.Event.Unanswered = &hits, hits == 0 || lacksWord
 	note := sentences(
 		cmp.Or(s.view.Notice(), noteMissing(results, s.prefix)), noteEditions(results.BetterEditions, s.edition), s.noteIfEmpty(hits),
-		when(results.Incomplete, "The results are incomplete: the site did not say whether you may read some pages. Try again shortly."),
+		when(results.Incomplete, "The results are incomplete: the site is still being read, or did not say whether you may read some pages. Try again shortly."),
 	)
 	if note != "" {
 		if len(groups) == 0 {

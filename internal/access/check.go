@@ -22,7 +22,7 @@ const (
 	// checkConcurrency lets the hits of one search be checked in one round trip.
 	checkConcurrency = 24
 	// checkTimeout is how long one call waits for its checks. The pages that are left over stay hidden.
-	checkTimeout = 5 * time.Second
+	checkTimeout = 10 * time.Second
 )
 
 // checker finds out, for one call, which pages of a catalog the caller may see.

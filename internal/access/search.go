@@ -31,7 +31,7 @@ type Results struct {
 	Groups []search.Group
 	// IsLocal says that the one group is from our own index, and named after the site.
 	IsLocal bool
-	// Incomplete says that hits were left out only because their checks failed or could not be made.
+	// Incomplete says that hits may be missing: the site is not ready, or checks failed or could not be made.
 	Incomplete bool
 	// Missing and BetterEditions are as in [index.Results]. They are empty if they might tell of a page that the caller
 	// has not been checked for.
@@ -63,7 +63,8 @@ func (v *View) Search(ctx context.Context, q search.Query, edition outline.Editi
 		return results, errRebuilding
 	}
 	names := c.names()
-	results = Results{Groups: []search.Group{{Group: names.TitleOf(edition), Results: resultsOf(found.Hits)}}, IsLocal: true, Incomplete: c.incomplete}
+	results = Results{Groups: []search.Group{{Group: names.TitleOf(edition), Results: resultsOf(found.Hits)}}, IsLocal: true}
+	results.Incomplete = c.incomplete || !v.catalog.Complete
 	addProducts(results.Groups, names)
 	if c.knowsAllRestricted() {
 		results.Missing = found.Missing

@@ -60,7 +60,7 @@ const records = `{"hits": [
 	{"type": "lvl1", "url": "https://blog.example/news", "hierarchy": {"lvl0": "Blog"}},
 	{"type": "lvl3", "url": "https://docs.example/api?tab=1#vec", "content": null,
 	 "hierarchy": {"lvl0": "API", "lvl1": "Types", "lvl2": "Lists", "lvl3": "Vec&lt;T&gt;\u200b"}},
-	{"type": "content", "url": "https://docs.example/api#vec", "content": "A repeat.", "hierarchy": {"lvl0": "API"}},
+	{"type": "content", "url": "https://docs.example/api?tab=1#vec", "content": "A repeat.", "hierarchy": {"lvl0": "API"}},
 	{"type": "content", "url": "https://docs.example//other.example/", "hierarchy": {}},
 	{"type": "content", "url": "/guide/run#flags", "content": "Much text.",
 	 "hierarchy": {"lvl0": "Guide", "lvl1": "Run", "lvl2": "Flags"},
@@ -86,7 +86,7 @@ func TestSearch(t *testing.T) {
 			{Type: "title", Title: "Café", Header: "Café", Link: "/guide/café", Statement: "Café"},
 			{Type: "content", Title: "Run", Header: "Flags", Link: "/guide/run#flags", Statement: "… pass --save & [api_key]"},
 		}},
-		{Group: "API", Results: []search.Result{{Type: "header", Title: "Types", Header: "Vec<T>", Link: "/api#vec", Statement: "Vec<T>"}}},
+		{Group: "API", Results: []search.Result{{Type: "header", Title: "Types", Header: "Vec<T>", Link: "/api?tab=1#vec", Statement: "Vec<T>"}}},
 		{Group: "Home", Results: []search.Result{{Type: "content", Title: "Home", Header: "Home", Link: "/", Statement: "An old record."}}},
 	}
 	if diff := cmp.Diff(want, got); err != nil || diff != "" {
