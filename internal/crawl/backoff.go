@@ -25,8 +25,9 @@ const (
 // failure is what is remembered of a URL that failed.
 type failure struct {
 	Reason string
-	Count  int
-	Until  time.Time
+	// Count is of the failures in a row. It is zero for a route that is only suspected of an outage.
+	Count int
+	Until time.Time
 	// CausedOutage says that the upstream stopped answering because of this request.
 	CausedOutage bool
 }
@@ -67,15 +68,23 @@ func (b *backoff) fail(path string, reason error, causedOutage bool) {
 	b.put(path, failure{reason.Error(), f.Count + 1, time.Now().Add(wait), causedOutage})
 }
 
-// suspect records a failure with which an outage began, and reports whether the route has failed before. Once may be
-// chance, so the route is not left alone for it.
+// suspect records a failure with which an outage began, and reports whether the route was a suspect already. Once may
+// be chance, so the route is not left alone for it.
 func (b *backoff) suspect(path string) (again bool) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if _, again = b.failures[path]; !again {
+	if again = b.isSuspect(path); !again {
+		b.mu.Lock()
+		defer b.mu.Unlock()
 		b.put(path, failure{Until: time.Now()})
 	}
 	return again
+}
+
+// isSuspect reports whether an outage began with the route's last failure.
+func (b *backoff) isSuspect(path string) bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	f, ok := b.failures[path]
+	return ok && (f.Count == 0 || f.CausedOutage)
 }
 
 func (b *backoff) put(path string, f failure) {
@@ -90,16 +99,11 @@ func (b *backoff) forget(path string) {
 	delete(b.failures, path)
 }
 
-// expire ends the wait of the matching routes, but not of those that caused an outage.
-func (b *backoff) expire(matches func(path string) bool) {
+// forgetHarmless forgets the failures of the matching routes, but not those that caused an outage.
+func (b *backoff) forgetHarmless(matches func(path string) bool) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	for path, f := range b.failures {
-		if !f.CausedOutage && matches(path) {
-			f.Until = time.Now()
-			b.failures[path] = f
-		}
-	}
+	maps.DeleteFunc(b.failures, func(path string, f failure) bool { return !f.CausedOutage && matches(path) })
 }
 
 // harmfulFolders returns the folders in which too many routes are left alone for having caused an outage.

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/semaphore"
 	"golang.org/x/sync/singleflight"
 	"golang.org/x/time/rate"
 
@@ -54,6 +55,7 @@ type Crawler struct {
 	limiter limiter
 	backoff backoff
 	missing missing
+	sending *semaphore.Weighted
 	// anonymous and signedIn keep their cookies apart.
 	anonymous, signedIn cookieJar
 	// lastAnswered is a request for a page that succeeded. Repeating it tells a broken URL from an outage.
@@ -76,7 +78,7 @@ func New(ctx context.Context, config Config, upstream *reader.Upstream, throttle
 	c := &Crawler{
 		Config: config, Records: newRecords(), Throttle: throttle,
 		ctx: ctx, upstream: upstream, warn: warn, rechecks: make(chan struct{}, config.Concurrency),
-		limiter: limiter{ceiling: config.Rate}, backoff: backoff{failures: map[string]failure{}},
+		sending: semaphore.NewWeighted(alone), limiter: limiter{ceiling: config.Rate}, backoff: backoff{failures: map[string]failure{}},
 	}
 	c.Schedule, c.homeChecks = newSchedule(config.Refresh, &c.loss), rate.NewLimiter(rate.Every(homeCheckInterval), 1)
 	c.lacked.Store(new(lackedFiles))

@@ -150,6 +150,24 @@ func TestAFailedURLBacksOff(t *testing.T) {
 	}
 }
 
+// Caddy holds a missed deadline against the upstream's health, but not a cancelled request.
+func TestAPageThatHangsIsCancelledAndLeftAlone(t *testing.T) {
+	onFakeClock(t, 3, func(t *testing.T, f *fixture) {
+		var ends []error
+		f.Intercept(func(_ http.ResponseWriter, r *http.Request) bool {
+			if r.URL.Path == "/p1" {
+				<-r.Context().Done()
+				ends = append(ends, context.Cause(r.Context()))
+			}
+			return false
+		})
+		f.crawl()
+		if f.crawl(); len(ends) != 1 || !errors.Is(ends[0], context.Canceled) || len(f.Records.Pages()) != 3 {
+			t.Errorf("the requests ended with %v, and the pages are %v", ends, f.Records.Pages())
+		}
+	})
+}
+
 func TestAPassGoesOnWhereAnOutageEndedIt(t *testing.T) {
 	onFakeClock(t, 40, func(t *testing.T, f *fixture) {
 		var requests atomic.Int64
@@ -166,13 +184,13 @@ func TestAPassGoesOnWhereAnOutageEndedIt(t *testing.T) {
 
 func TestAPageThatCrashesTheUpstreamTwiceIsLeftAlone(t *testing.T) {
 	onFakeClock(t, 3, func(t *testing.T, f *fixture) {
-		f.Concurrency = 1
-		var upAt time.Time
+		var upAt atomic.Int64
 		f.answer(func(path string) int {
-			if path == "/p1" {
-				upAt = time.Now().Add(5 * time.Second)
+			if now := time.Now().Unix(); path == "/p1" && now >= upAt.Load() {
+				upAt.Store(now + 5)
 			}
-			return map[bool]int{true: http.StatusBadGateway}[time.Now().Before(upAt)]
+			time.Sleep(10 * time.Millisecond) // the crash takes the requests beside it along
+			return map[bool]int{true: http.StatusBadGateway}[time.Now().Unix() < upAt.Load()]
 		})
 		for range 2 {
 			if err := f.pass(); !errors.Is(err, ErrOutage) {
@@ -181,7 +199,7 @@ func TestAPageThatCrashesTheUpstreamTwiceIsLeftAlone(t *testing.T) {
 			time.Sleep(time.Minute)
 		}
 		f.Refresh()
-		if paths := withPrefix(f.crawl(), "/p"); !slices.Equal(paths, []string{"/p0", "/p2"}) {
+		if paths := withPrefix(f.crawl(), "/p"); !slices.Equal(slices.Sorted(slices.Values(paths)), []string{"/p0", "/p2"}) {
 			t.Errorf("asked for %v", paths)
 		}
 		f.answer(func(string) int { return 0 })

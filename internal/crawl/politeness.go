@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"net/http"
 	"time"
 
@@ -23,6 +24,9 @@ const (
 
 // wholeEvery is the number of passes in which each page is fetched whole once.
 const wholeEvery = 8
+
+// alone is the share of [Crawler.sending] that keeps all other requests waiting.
+const alone = math.MaxInt32
 
 // ErrOutage ends a pass when the whole upstream has stopped answering.
 var ErrOutage = errors.New("the site stopped answering")
@@ -64,6 +68,15 @@ func (c *Crawler) sendPolitely(ctx context.Context, req fetch.Request, send fetc
 	if c.missing.skips(req.Route) {
 		return &fetch.Response{Status: http.StatusNotFound, Header: http.Header{}, Ours: true}, nil
 	}
+	// A route that may crash the upstream goes alone, or the requests beside it would share the blame.
+	share := int64(1)
+	if c.backoff.isSuspect(req.Route) {
+		share = alone
+	}
+	if err := c.sending.Acquire(ctx, share); err != nil {
+		return nil, err
+	}
+	defer c.sending.Release(share)
 	if c.wantsWhole(req.Route) {
 		req.ETag, req.LastModified = "", ""
 	}

@@ -31,7 +31,7 @@ type Session struct {
 	homeIsNoIndex bool
 	// signedIn has the credentials, for the pages that Visitor is denied. It is nil if it would add nothing.
 	signedIn *reader.Visitor
-	// failed holds the routes that have failed in this pass, and are not asked for again.
+	// failed holds the routes that have failed in this pass.
 	failed sync.Map
 }
 
@@ -64,7 +64,7 @@ func (c *Crawler) Begin(ctx context.Context) (*Session, error) {
 	if c.refreshWanted.Swap(false) {
 		c.refreshing.Store(true)
 		c.visited.Clear()
-		c.backoff.expire(func(string) bool { return true })
+		c.backoff.forgetHarmless(func(string) bool { return true })
 	}
 	c.lastAnswered.Store(nil) // if the home page fails, the schedule says when to try again
 	s, err := c.signIn(ctx)
@@ -138,7 +138,7 @@ func (c *Crawler) signIn(ctx context.Context) (*Session, error) {
 
 // updateRobots falls back on the last robots.txt. With none, an unreachable one disallows everything (RFC 9309, 2.3.1.4).
 func (c *Crawler) updateRobots(ctx context.Context, client fetch.Client) (Robots, error) {
-	c.backoff.expire(func(path string) bool { return path == robotsPath })
+	c.backoff.forgetHarmless(func(path string) bool { return path == robotsPath })
 	if robots, err := ReadRobots(ctx, client); err == nil {
 		c.robots = &robots
 		c.limiter.setCrawlDelay(robots.Delay)

@@ -13,24 +13,20 @@ import (
 
 // update visits a page and brings the store and the records up to date.
 func (s *Session) update(ctx context.Context, path string, order int, wantLinks bool) (v reader.Visit, links []string) {
-	records, visibility := s.crawler.Records, catalog.Unverified
-	if earlier, ok := s.failed.Load(path); ok {
-		v = earlier.(reader.Visit)
-	} else {
-		v, visibility = s.visit(ctx, func(visitor reader.Visitor) reader.Visit {
-			v := visitor.Visit(ctx, path)
-			if v.Outcome == reader.Found && v.Page == nil && wantLinks {
-				var err error
-				if links, err = s.Store.Links(v.Entry); err != nil {
-					return visitor.Revisit(ctx, path)
-				}
+	records := s.crawler.Records
+	v, visibility := s.visit(ctx, func(visitor reader.Visitor) reader.Visit {
+		v := visitor.Visit(ctx, path)
+		if v.Outcome == reader.Found && v.Page == nil && wantLinks {
+			var err error
+			if links, err = s.Store.Links(v.Entry); err != nil {
+				return visitor.Revisit(ctx, path)
 			}
-			return v
-		})
-	}
+		}
+		return v
+	})
 	switch v.Outcome {
 	case reader.Failed: // what is known of the page outlasts an outage
-		s.failed.Store(path, reader.Visit{Route: path, Outcome: v.Outcome, Reason: v.Reason})
+		s.failed.Store(path, true)
 		if stored := s.Store.Get(path); stored != nil && !s.obeysNoFollow(stored) {
 			links, _ = s.Store.Links(stored)
 		}

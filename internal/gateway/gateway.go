@@ -137,7 +137,11 @@ func (g *Gateway) Serve(w http.ResponseWriter, r *http.Request, sent *url.URL, n
 	}
 	x := exchange{Gateway: g, w: w, r: r, next: next, url: sent, host: strings.ToLower((&url.URL{Host: r.Host}).Hostname())}
 	defer func() { x.lease.Release() }()
-	s := g.Sites.For(x.host)
+	siteAt := g.Sites.For
+	if name := path.Base(rest); strings.HasPrefix(rest, folder) || name == indexName || name == fullName {
+		siteAt = g.Sites.ForIndex
+	}
+	s := siteAt(x.host)
 	x.guard, x.usage = s.Guard, s.Usage()
 	x.path, _ = route.Of(sent)
 	if name, ours := strings.CutPrefix(rest, folder); ours || rest+"/" == folder {
