@@ -85,6 +85,7 @@ func TestFloodsLeaveNothingBehind(t *testing.T) {
 		host := fmt.Sprintf("Host: h%d.example", i)
 		s.get("/", host).expect(t, 200, "bootstrap.")
 		s.get("/guide/usage.md", host).expect(t, 200, "paraffin")
+		s.get("/llms.txt", host)
 	}
 	s.get("/llms.txt", "Host: late.example").expect(t, 503, "max_sites")
 	s.call("get_page", `{"routePath": "/"}`, "Host: late.example").expect(t, 200)

@@ -89,7 +89,6 @@ func New(ctx context.Context, config Config, upstream *reader.Upstream, throttle
 // Resume takes over what an earlier run or config stored. It counts as unverified until it is visited again.
 func (c *Crawler) Resume() {
 	c.loadState()
-	c.saveState() // a folder without it counts as abandoned
 	for _, entry := range c.upstream.Folder.Pages().Entries() {
 		if entry.FileType == "" && c.upstream.Current(entry) && !c.upstream.Scope.Excludes(entry.Route) {
 			c.Records.put(catalog.Record{Entry: entry, Order: len(entry.Route)})

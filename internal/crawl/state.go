@@ -14,7 +14,8 @@ type state struct {
 func (c *Crawler) loadState() {
 	var s state
 	if c.upstream.Folder.ReadState(&s) != nil {
-		return // it is learnt again
+		c.saveState() // a folder with none counts as abandoned
+		return
 	}
 	c.passes.Store(int64(s.Passes))
 	c.lacked.Store(&s.Lacks)
