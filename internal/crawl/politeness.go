@@ -45,6 +45,8 @@ func (a attempt) failure() error {
 		return fetch.StatusError(a.Status)
 	case errors.Is(a.err, fetch.ErrDropped), errors.Is(a.err, fetch.ErrTooLarge), errors.Is(a.err, context.Canceled):
 		return nil
+	case errors.Is(a.err, context.DeadlineExceeded):
+		return fmt.Errorf("the site did not answer within %v", fetch.Timeout)
 	}
 	return a.err
 }

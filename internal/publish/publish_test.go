@@ -28,7 +28,7 @@ func newPublisher(t *testing.T, fake *fetchtest.Upstream) *Publisher {
 	config := crawl.Config{Refresh: time.Hour, Concurrency: 2, MaxPages: 100, CacheSize: 1 << 20}
 	ix := NewIndex(folder)
 	t.Cleanup(func() { ix.Close(); folder.Close(); pages.Close() })
-	return New(t.Context(), crawl.New(t.Context(), config, upstream, crawl.NewThrottle(), warn), ix, true, warn)
+	return New(t.Context(), crawl.New(t.Context(), config, upstream, crawl.NewThrottle(), warn), ix, new(IndexConfig), warn)
 }
 
 func crawlOnce(t *testing.T, p *Publisher) *crawl.Session {

@@ -27,7 +27,7 @@ var (
 	errMissing  = errors.New("the page is not in the cache")
 )
 
-// Entry describes a stored page, or a text file of the site's own, whose bytes then stand in the page's Markdown.
+// Entry describes a stored page, or a text file of the upstream's own, whose bytes then stand in the page's Markdown.
 // It never changes once made.
 type Entry struct {
 	page.Summary
