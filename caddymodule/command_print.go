@@ -101,6 +101,9 @@ func printProblem(w io.Writer, s site.Status) {
 	if s.Problem != "" {
 		printField(w, "problem", s.Problem)
 	}
+	for _, warning := range s.Warnings {
+		printField(w, "warning", warning)
+	}
 }
 
 // printFindings prints a site's problem, and its skipped URLs by kind, with some examples of each.

@@ -42,7 +42,7 @@ func TestConsoleCountsNoPageThatTheCallerMayNotSee(t *testing.T) {
 		return refused
 	})
 	s := startProxy(t, u, "")
-	s.refresh()
+	eventually(t, "a pass has been reported", func() bool { return strings.Contains(s.log.String(), "site is ready") })
 	s.get("/_webmcp/console.json").expect(t, 200, `"pages":8`, `scripts run","count":2`, `robots.txt","count":1`, "!refused", "!vault", "!staff")
 	s.get("/_webmcp/console.json", "Cookie: guest=1").expect(t, 200, `"pages":6`, `scripts run","count":1`, "!robots", "!staff")
 }

@@ -55,27 +55,28 @@ func TestServeShowsTheProblem(t *testing.T) {
 
 func TestOneSitesProblemIsToldToAllAndSparesTheOthers(t *testing.T) {
 	t.Parallel()
+	const cause = "robots.txt disallows"
 	site := func(host, upstream string) string {
-		return "http://" + host + ":{port} {\nwebmcp\nreverse_proxy " + upstream + "\n}\n"
+		return "http://" + host + ":{port} {\nwebmcp {\ncache_dir {notAFolder}/cache\n}\nreverse_proxy " + upstream + "\n}\n"
 	}
 	s := startCaddy(t, site("localhost", startFiles(t, disallowed()).Address)+site("good.localhost", startFiles(t, manual()).Address)+
-		site("down.localhost", "127.0.0.1:{portClosed}"))
+		site("down.localhost", "127.0.0.1:{portClosed}"), "notAFolder", filepath.Join(writeFiles(t, manual()), "index.html"))
 	eventually(t, "each site has had a pass", func() bool {
 		statuses := s.status()
-		return len(statuses) == 3 && statuses[0].Problem != "" && statuses[1].Pages == 5 && statuses[2].Problem != ""
+		return len(statuses) == 3 && statuses[0].Problem != "" && statuses[2].Problem != "" &&
+			strings.Contains(s.log.String(), "site is ready") && strings.Contains(s.log.String(), cause)
 	})
-	const cause = "robots.txt disallows"
 	s.get("/llms.txt").expect(t, 200, cause)
 	s.call("get_site_info", `{}`).expect(t, 200, cause)
 	s.call("list_pages", `{}`).expect(t, 200, cause)
 	s.call("search_docs", `{"query": "wick"}`).expect(t, 200, cause, "!not be covered")
 	s.call("grep_docs", `{"pattern": "wick"}`).expect(t, 200, cause)
-	if log := s.log.String(); !strings.Contains(log, cause) || strings.Count(log, "site is ready") != 1 {
-		t.Errorf("want the cause, and one site ready:\n%s", log)
+	if log := s.log.String(); strings.Count(log, "site is ready") != 1 {
+		t.Errorf("want one site ready:\n%s", log)
 	}
 
 	address := s.expand("--address=127.0.0.1:{portAdmin}")
-	s.run("status", address, "--site", s.URL).expect(t, 0, "needs attention, 0 pages", cause, "1 URL: disallowed by robots.txt", "!ready", "!good.localhost")
+	s.run("status", address, "--site", s.URL).expect(t, 0, "needs attention, 0 pages", cause, "1 URL: disallowed by robots.txt", "cannot use the cache folder", "!ready", "!good.localhost")
 	s.run("refresh", address, "--wait", "--site", "Good.localhost").expect(t, 0, "ready, 5 pages", "!down.localhost")
 	s.run("refresh", address, "--wait").expect(t, 1, "down.localhost")
 	s.run("status", address, "--site", "good.localhost/other/").expect(t, 1, "no site matches", "down.localhost")

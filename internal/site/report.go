@@ -2,6 +2,7 @@ package site
 
 import (
 	"errors"
+	"fmt"
 	"log/slog"
 	"sync"
 	"time"
@@ -40,10 +41,12 @@ func (r *reporter) isEmpty() bool {
 	return r.empty
 }
 
-// warnOnce keeps the log quiet while a problem lasts.
+// warnOnce tells the log and the status of a fault, the first time that it occurs.
 func (r *reporter) warnOnce(message string, cause error) {
 	if _, repeated := r.warned.LoadOrStore(message, true); !repeated {
 		r.logger.Warn(message, "cause", cause.Error())
+		warning := fmt.Sprintf("%s: %s (%s)", time.Now().Format(time.RFC3339), message, usage.Clip(cause.Error()))
+		r.update(func(status *Status) { status.Warnings = append(status.Warnings, warning) })
 	}
 }
 

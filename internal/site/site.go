@@ -31,6 +31,7 @@ type Site struct {
 	publisher *publish.Publisher
 	cache     *cache
 	reporter  reporter
+	proxyLog  *reporter
 	// demanded counts the requests for the site. See [indexDemand].
 	demanded atomic.Int64
 	lastUse  atomic.Int64
@@ -42,7 +43,7 @@ type Site struct {
 
 // newSite returns a site whose pages can be read, but which is not crawled.
 func (g *Sites) newSite(ctx context.Context, host string, folder *store.Folder) *Site {
-	s := &Site{ctx: ctx}
+	s := &Site{proxyLog: &g.proxyLog, ctx: ctx}
 	upstream := &reader.Upstream{Reader: g.Reader, Fetcher: g.Fetcher, Scope: g.Scope, Origin: g.Origin(host), PublicOrigin: g.PublicOrigin, Folder: folder}
 	s.crawler = crawl.New(ctx, g.Crawl, upstream, g.throttle, s.reporter.warnOnce)
 	s.Guard = &access.Guard{Upstream: upstream, Crawler: s.crawler, Provider: g.Provider, Cache: g.decisions, Rules: g.Rules, Front: g.frontProxy(ctx, host)}

@@ -30,7 +30,9 @@ type Status struct {
 	// SignedIn says that the crawler uses the configured credentials.
 	SignedIn bool `json:"signed_in"`
 	// Problem says why the site cannot be read, in whole or in large part, with the fix.
-	Problem    string        `json:"problem,omitempty"`
+	Problem string `json:"problem,omitempty"`
+	// Warnings are the other faults that have been logged under this config, each with the time of its first occurrence.
+	Warnings   []string      `json:"warnings,omitempty"`
 	LastPass   time.Time     `json:"last_pass,omitzero"`
 	NextPass   time.Time     `json:"next_pass,omitzero"`
 	CacheDir   string        `json:"cache_dir"`
@@ -41,6 +43,7 @@ type Status struct {
 // Status describes the site.
 func (s *Site) Status() (status Status) {
 	s.reporter.update(func(last *Status) { status = *last })
+	s.proxyLog.update(func(shared *Status) { status.Warnings = slices.Concat(status.Warnings, shared.Warnings) })
 	progress := s.crawler.Progress()
 	status.URL, status.Visited, status.Found = s.URL(), progress.Visited, progress.Found
 	status.Rate = progress.Rate
