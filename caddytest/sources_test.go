@@ -23,7 +23,9 @@ func scriptBuiltSite() map[string]string {
 		"book/index.html": `<!doctype html><html lang="en"><div id="app"></div><script>window.$docsify = {name: "Book", basePath: "text", loadSidebar: true}</script>` +
 			`<script src="docsify.min.js"></script>`,
 		"book/text/README.md":       "# The book\n\nIt is for those who are new to boats.",
-		"book/text/_sidebar.md":     "- [Start](/)\n- [Mooring](crew/mooring.md)\n- [Pay](staff/pay.md)\n- [Lost](lost.md)",
+		"book/text/_sidebar.md":     "- [Start](/)\n- [Mooring](crew/mooring.md)\n- [Pay](staff/pay.md)\n- [Lost](lost.md)\n- [Deutsch](/de/)",
+		"book/text/de/README.md":    "# Das Buch\n\nEs ist für alle, die neu an Bord sind. Mehr zum [Anlegen](de/anlegen.md).",
+		"book/text/de/anlegen.md":   "# Anlegen\n\nFahren Sie langsam heran.",
 		"book/text/crew/mooring.md": "# Mooring\n\nCome in slowly.\n\n## Knots\n\nUse a lighterman hitch.",
 		"book/text/staff/pay.md":    "# Pay\n\nKeepers earn ninety guineas.",
 
@@ -58,6 +60,8 @@ func TestPagesBuiltFromOtherFiles(t *testing.T) {
 
 	t.Run("they are listed once", func(t *testing.T) {
 		s.get("/llms.txt").expect(t, 200, "[Canal API]", "[Mooring]("+s.URL+"/book/crew/mooring.md)", "[Upgrade notes]", "[Toll table]", "!_sources", "!Lost")
+		s.get("/llms.txt").expect(t, 200, "/de/llms.txt", "!#/")
+		s.get("/book/de/llms.txt").expect(t, 200, "[Anlegen]("+s.URL+"/book/de/anlegen.md)")
 		if full := s.get("/llms-full.txt").expect(t, 200, "Open a sluice", "lighterman", "towpath", "farthing"); strings.Count(full.Body, "and wait for the water") != 1 {
 			t.Errorf("a page is repeated:\n%s", full.Body)
 		}

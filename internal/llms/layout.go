@@ -9,6 +9,7 @@ import (
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/outline"
 	"github.com/caddywebmcp/caddy-webmcp/internal/page"
+	"github.com/caddywebmcp/caddy-webmcp/internal/route"
 )
 
 // layout divides an outline's pages among files.
@@ -45,7 +46,7 @@ func newLayout(o *outline.Outline) *layout {
 
 // addRoot adds the file at the base of a site or a product. It has the default edition.
 func (l *layout) addRoot(o *outline.Outline, isProduct bool) *file {
-	f := &file{outline: o, isProduct: isProduct, dir: o.Base()}
+	f := &file{outline: o, isProduct: isProduct, dir: asDir(o.Base())}
 	if editions := o.Editions(); len(editions) > 0 {
 		f.edition = editions[0]
 	}
@@ -57,7 +58,7 @@ func (l *layout) addRoot(o *outline.Outline, isProduct bool) *file {
 func (l *layout) fillRoot(root *file, products []entry) {
 	o, base := root.outline, root.dir
 	tops := []*file{new(*root)}
-	tops[0].dir = o.FolderOf(root.edition)
+	tops[0].dir = asDir(o.FolderOf(root.edition))
 	l.files[tops[0].dir] = tops[0]
 	var others []entry
 	for _, e := range o.Editions() {
@@ -65,7 +66,7 @@ func (l *layout) fillRoot(root *file, products []entry) {
 			continue
 		}
 		name := editionName(o, e)
-		f := &file{outline: o, isProduct: root.isProduct, edition: e, dir: o.FolderOf(e), suffix: " (" + name + ")"}
+		f := &file{outline: o, isProduct: root.isProduct, edition: e, dir: asDir(o.FolderOf(e)), suffix: " (" + name + ")"}
 		if l.files[f.dir] != nil {
 			f.dir = base + slug(e.Lang) + "/"
 			if e.Version != root.edition.Version {
@@ -233,7 +234,7 @@ func (l *layout) dirFor(parent *file, name string, pages []entry) string {
 			folder = folder[:len(folder)-1]
 		}
 	}
-	if l.files[folder] == nil && strings.HasPrefix(folder, parent.dir) && len(folder) < maxDir {
+	if folder = asDir(folder); l.files[folder] == nil && strings.HasPrefix(folder, parent.dir) && len(folder) < maxDir {
 		return folder
 	}
 	if len(parent.dir) > maxDir {
@@ -241,6 +242,9 @@ func (l *layout) dirFor(parent *file, name string, pages []entry) string {
 	}
 	return l.unique(parent.dir + slug(name) + "/")
 }
+
+// asDir returns a folder as the twins in it spell it: /#/zh/ is /zh/, since a server is never sent a hash.
+func asDir(folder string) string { return strings.TrimSuffix(route.Twin(folder), "index.md") }
 
 // maxDir is the length in bytes past which a dir is not made longer.
 const maxDir = 200

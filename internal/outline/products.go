@@ -62,7 +62,8 @@ func (s *structure) findProducts(parent string, members []id, navigation func(st
 	}
 	isEdition := func(folder string) bool {
 		name := folder[len(parent) : len(folder)-1]
-		return nav.IsVersion(name) || isLanguageName(name, s.pages[inFolder[folder][0]].Lang)
+		// The pages of a hash router, at /#/, belong to the folder of its document.
+		return name == "#" || nav.IsVersion(name) || isLanguageName(name, s.pages[inFolder[folder][0]].Lang)
 	}
 	var products []string
 	certain, pages := 0, 0
