@@ -24,14 +24,15 @@ func (s Visitor) original(ctx context.Context, v Visit) (string, bool) {
 	if err != nil || pageErr != nil {
 		return "", false
 	}
-	// A source also has its markup's words, and lacks what it includes from other files.
+	// A source also has the words of its markup. In the manuals of git and Python, each shares over three quarters with
+	// its page, and nine in ten unrelated ones share under two thirds.
 	own, pages, shared := words(text), words(content), 0
 	for word := range own {
 		if pages[word] {
 			shared++
 		}
 	}
-	return name, 2*shared > len(own)
+	return name, 4*shared >= 3*len(own)
 }
 
 func words(content page.Content) map[string]bool {
