@@ -3,6 +3,7 @@ package access
 import (
 	"context"
 	"net/http"
+	"sync"
 
 	"github.com/caddywebmcp/caddy-webmcp/internal/catalog"
 	"github.com/caddywebmcp/caddy-webmcp/internal/crawl"
@@ -25,6 +26,8 @@ type Caller struct {
 	front     *frontproxy.Visitor
 	view      *View
 	key       callerKey
+	// prefetched is a visit that File need not make.
+	prefetched reader.Visit
 	// Header is that of the upstream's last response to this caller.
 	Header http.Header
 	// Private says that what was read must stay out of shared caches.
@@ -123,6 +126,7 @@ func (c *Caller) document(ctx context.Context, v reader.Visit) (*Document, error
 
 // Page reads the page that path stands for in any URL variant, following redirects.
 func (c *Caller) Page(ctx context.Context, path string) (*Document, error) {
+	defer c.prefetchOwnTwin(ctx, path)()
 	first, last := c.visitor.Page(ctx, path)
 	document, err := c.document(ctx, last)
 	if err == nil && first.Outcome == reader.Moved {
@@ -133,12 +137,27 @@ func (c *Caller) Page(ctx context.Context, path string) (*Document, error) {
 
 // PageAt reads the page at exactly this route.
 func (c *Caller) PageAt(ctx context.Context, path string) (*Document, error) {
+	defer c.prefetchOwnTwin(ctx, path)()
 	return c.document(ctx, c.visitor.Exact(ctx, path))
+}
+
+// prefetchOwnTwin starts the request for the upstream's own Markdown of a page, if the crawler found any, so that it
+// shares the page's round trip. It returns a function that waits for it.
+func (c *Caller) prefetchOwnTwin(ctx context.Context, path string) (wait func()) {
+	var request sync.WaitGroup
+	twin := c.visitor.Scope.Twin(path)
+	if entry := c.visitor.Store.Get(twin); entry != nil && entry.FileType != "" && path == route.Bare(path) {
+		request.Go(func() { c.prefetched = c.visitor.File(ctx, twin) })
+	}
+	return request.Wait
 }
 
 // File reads a text file that the upstream has itself.
 func (c *Caller) File(ctx context.Context, path string) (*Document, error) {
-	v := c.visitor.File(ctx, path)
+	v := c.prefetched
+	if c.prefetched = (reader.Visit{}); v.Route != path {
+		v = c.visitor.File(ctx, path)
+	}
 	if v.Outcome != reader.Found {
 		return nil, v.Err()
 	}
