@@ -34,7 +34,10 @@ func Markdown(text string) (*html.Node, error) {
 		return nil, err
 	}
 	div := MoveChildren(New(atom.Div), dom.Find(doc, dom.Is(atom.Body)))
-	for _, quote := range Select(div, "blockquote:has(p)") {
+	for quote := range div.Descendants() {
+		if quote.DataAtom != atom.Blockquote {
+			continue
+		}
 		if first := dom.FirstShown(quote); first != nil && first.Type == html.TextNode {
 			if mark := alert.FindStringSubmatch(first.Data); mark != nil {
 				first.Data = first.Data[len(mark[0]):]
