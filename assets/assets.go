@@ -16,6 +16,9 @@ import (
 const ConsoleCSP = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
 	"frame-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
 
+// Lazy names the module that the bootstrap imports for navigate, get_current_page and API viewers.
+const Lazy = "lazy.js"
+
 // JavaScript is the content type of the bootstrap and of every other script.
 const JavaScript = "text/javascript; charset=utf-8"
 
@@ -26,6 +29,8 @@ var (
 	bootstrapWithCustomTools []byte
 	//go:embed dist/runtime.js
 	runtime []byte
+	//go:embed dist/lazy.js
+	lazy []byte
 	//go:embed dist/console.js
 	consoleScript []byte
 	//go:embed console/console.css
@@ -66,7 +71,10 @@ func Bootstrap(config Config) []byte {
 	if config.Tools == nil {
 		config.Tools = []Tool{}
 	}
-	settings, err := json.Marshal(config)
+	settings, err := json.Marshal(struct {
+		Config
+		LazyIntegrity string `json:"lazyIntegrity"`
+	}{config, Integrity(lazy)})
 	if err != nil {
 		panic(fmt.Errorf("encoding the built-in tools: %w", err))
 	}
@@ -95,6 +103,7 @@ type File struct {
 func Files() map[string]File {
 	return map[string]File{
 		"runtime.js":  {ContentType: JavaScript, Body: runtime},
+		Lazy:          {ContentType: JavaScript, Body: lazy},
 		"":            {ContentType: "text/html; charset=utf-8", Body: consolePage, Console: true},
 		"console.js":  {ContentType: JavaScript, Body: consoleScript, Console: true},
 		"console.svg": {ContentType: "image/svg+xml", Body: consoleIcon, Console: true},

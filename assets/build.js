@@ -13,7 +13,7 @@ const dist = join(assets, "dist");
 function build(outdir) {
   const options = { absWorkingDir: assets, outdir, entryNames: "[name]", bundle: true, minify: true, target: "es2022" };
   buildSync({ ...options, format: "iife", entryPoints: ["src/page/bootstrap.js", "src/page/bootstrap-custom.js"] });
-  buildSync({ ...options, format: "esm", entryPoints: ["src/runtime.js", "console/console.js"] });
+  buildSync({ ...options, format: "esm", entryPoints: ["src/runtime.js", "src/page/lazy.js", "console/console.js"] });
   const tsc = join(assets, "../node_modules/typescript/bin/tsc");
   const project = join(assets, "tsconfig.types.json");
   execFileSync(process.execPath, [tsc, "--project", project, "--outDir", join(outdir, "types")], { stdio: "inherit" });

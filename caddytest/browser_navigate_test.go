@@ -33,7 +33,7 @@ func TestBrowserNavigatesAMultiPageSite(t *testing.T) {
 		await document.modelContext.executeTool(tools.navigate, {routePath: "/guide/café?a=1#menu"});
 		document.modelContext.executeTool(tools.get_current_page, {}).catch(() => {});
 		return fetched;
-	})()`, "/guide/caf%C3%A9.html")
+	})()`, "/guide/caf%C3%A9.html?a=1")
 	waitFor(b, arrival, "/guide/café.html?a=1#menu Café false")
 	waitFor(b, `scrollY > 0`, true)
 	b.wantQuiet()

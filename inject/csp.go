@@ -180,6 +180,8 @@ func (a *cspEditor) amend(p cspPolicy, governsTag bool) (cspPolicy, bool) {
 		}
 		if a.config.Modules {
 			sources = append(sources, source(a.config.Endpoint))
+		} else if a.config.Module != "" {
+			sources = append(sources, source(a.config.Module))
 		}
 		if len(sources) > 0 {
 			p = p.allow(d, "script-src", sources...)

@@ -38,7 +38,9 @@ type Config struct {
 	Integrity string
 	// Endpoint is the path, ending in a slash, under which the bootstrap makes its calls.
 	Endpoint string
-	// Modules says that the bootstrap also imports modules from under Endpoint.
+	// Module is the path of the module that the bootstrap imports on need, if any.
+	Module string
+	// Modules says that it also imports others from under Endpoint.
 	Modules bool
 	// Origin, if set, is where browsers reach the site. Policies name it in place of the request's Host.
 	Origin *url.URL

@@ -1,4 +1,4 @@
-import { sleep } from "../src/page/router.js";
+import { sleep } from "../src/page/sleep.js";
 import { find } from "./dom.js";
 
 /** @param {string} word */

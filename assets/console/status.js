@@ -1,5 +1,5 @@
 /** @import { Site } from "./console.js" */
-import { sleep } from "../src/page/router.js";
+import { sleep } from "../src/page/sleep.js";
 import { modelContext } from "../src/register.js";
 import { describe } from "../src/result.js";
 import { count, create, find, setText } from "./dom.js";

@@ -80,7 +80,7 @@ func New(config Config) *Gateway {
 	}
 	g.injector = inject.New(inject.Config{
 		Script: route.Escape(g.script), Integrity: assets.Integrity(g.bootstrap),
-		Endpoint: route.Escape(g.scope.Base + folder), Modules: g.Custom != nil,
+		Endpoint: route.Escape(g.scope.Base + folder), Module: route.Escape(g.scope.Base + folder + assets.Lazy), Modules: g.Custom != nil,
 		Origin: g.PublicOrigin, ExposedTo: policyOrigins, OriginTrial: g.OriginTrial,
 		Index: route.Escape(g.scope.Base + indexName), Hint: g.Hint,
 		Memory:  g.Memory * 5 / 8,

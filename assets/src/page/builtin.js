@@ -3,10 +3,10 @@
 import { whenSupported } from "../register.js";
 import { failure } from "../result.js";
 import { shared } from "../shared.js";
+import { importModule } from "./module.js";
 import { startNavigator } from "./navigator.js";
 import { keepOffers } from "./offers.js";
-import { callBuiltin } from "./server.js";
-import { followDeepLinks } from "./viewers.js";
+import { callBuiltin, endpoint } from "./server.js";
 
 /**
  * What assets.Bootstrap writes into the script.
@@ -14,6 +14,7 @@ import { followDeepLinks } from "./viewers.js";
  * @property {string} base
  * @property {string} prefix
  * @property {string[]} [exposedTo]
+ * @property {string} lazyIntegrity
  * @property {(ToolDefinition & {readOnly: boolean})[]} tools
  */
 
@@ -24,14 +25,15 @@ const defaultSearchLimit = 10;
  * @param {Config} config
  * @param {(offers: Offers) => Promise<void>} [offerMore]
  */
-export function start({ base, prefix, exposedTo, tools }, offerMore) {
+export function start({ base, prefix, exposedTo, tools, lazyIntegrity }, offerMore) {
   // Routers that swap whole documents may run the script again.
   if (shared().started) return;
   shared().started = true;
-  followDeepLinks(); // also for people whom an agent gave a link
 
   whenSupported((context) => {
-    const navigator = startNavigator();
+    /** @type {() => Promise<typeof import("./lazy.js")>} */
+    const load = () => importModule(endpoint(base, "lazy.js"), lazyIntegrity);
+    const navigator = startNavigator(load);
 
     /**
      * @param {string} name
@@ -39,7 +41,12 @@ export function start({ base, prefix, exposedTo, tools }, offerMore) {
      * @param {AbortSignal} signal
      */
     async function run(name, input, signal) {
-      const call = callBuiltin(base, name, navigator.page(), input, signal);
+      const open = await navigator.page();
+      const call = callBuiltin(base, name, open, input, signal);
+      if (name === "get_current_page" && !navigator.isLeaving()) {
+        const [lazy] = await Promise.allSettled([load(), call]);
+        if (lazy.status === "fulfilled") return lazy.value.withRendered(call, base, open, input, signal);
+      }
       const search = name === "search_docs" && shared().searches.at(-1);
       if (search) {
         // The server is asked only to judge the input.

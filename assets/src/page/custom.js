@@ -2,6 +2,7 @@
 /** @import { Call, ToolDefinition } from "../types.js" */
 import { reportRejection } from "../register.js";
 import { normalize } from "../result.js";
+import { importModule } from "./module.js";
 import { decodedPath, pageKey } from "./paths.js";
 import { sendRequest } from "./request.js";
 import { ask, endpoint } from "./server.js";
@@ -18,8 +19,6 @@ import { ask, endpoint } from "./server.js";
  * @property {string} [integrity] The module's hash.
  * @property {import("./request.js").RequestTemplate} [request]
  */
-
-const bootstrap = /** @type {HTMLScriptElement | null} */ (document.currentScript);
 
 /** @param {string} base */
 export async function listCustomTools(base) {
@@ -40,27 +39,6 @@ export function runCustomTool({ definition, check, script, integrity, request },
     call.signal.throwIfAborted();
     return execute(values, call);
   });
-}
-
-/**
- * A policy of hashes with 'strict-dynamic' lets this script load others through an element, but not by import().
- * Nor can import() give the hash that an Integrity-Policy demands. Once a link has loaded the module, import() has
- * nothing left to fetch.
- * @param {string} href
- * @param {string} [integrity]
- */
-async function importModule(href, integrity = "") {
-  const link = Object.assign(document.createElement("link"), { rel: "modulepreload", href, nonce: bootstrap?.nonce });
-  // The bootstrap has a hash only where a policy demands one. Elsewhere a proxy is free to minify the module.
-  if (bootstrap?.integrity) link.integrity = integrity;
-  if (link.relList.supports(link.rel)) {
-    await new Promise((settled) => {
-      link.onload = link.onerror = settled;
-      document.head.append(link);
-    });
-    link.remove();
-  }
-  return import(href);
 }
 
 /**

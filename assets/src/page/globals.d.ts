@@ -3,5 +3,6 @@ declare const CONFIG: import("./builtin.js").Config;
 
 interface Window {
   $docsify?: { routerMode?: string };
+  Scalar?: unknown;
   next?: { router?: { push?(href: string): void } };
 }

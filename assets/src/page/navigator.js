@@ -1,6 +1,7 @@
 import { routeOf } from "./paths.js";
-import { showInPlace, sleep } from "./router.js";
-import { linkedURL } from "./viewers.js";
+import { sleep } from "./sleep.js";
+
+/** @typedef {typeof import("./lazy.js")} Lazy */
 
 /**
  * @typedef {object} Trip
@@ -12,8 +13,9 @@ import { linkedURL } from "./viewers.js";
 /**
  * Starts the loop that carries out `navigate`. Call it at start-up, outside any tool call: the browser answers a call
  * a second time, with the wrong result, if it can trace a page load back to it, and it traces through timers.
+ * @param {() => Promise<Lazy>} load
  */
-export function startNavigator() {
+export function startNavigator(load) {
   /** @type {Trip[]} */
   const trips = [];
   /** @type {(value?: unknown) => void} */
@@ -22,11 +24,21 @@ export function startNavigator() {
   let loading;
   const stay = () => (loading = undefined);
 
+  /** @type {Promise<Lazy | void> | undefined} */
+  let viewers;
+  const findViewer = () => {
+    if (window.$docsify || window.Scalar || document.querySelector("[id*=swagger],[src*=swagger],.swagger-ui,.scalar-app,elements-api")) {
+      viewers ??= load().then((lazy) => (lazy.followDeepLinks(), lazy), () => {});
+    }
+    return viewers;
+  };
+  findViewer();
+
   /** @param {Trip} trip */
   async function travel({ url, title, answer }) {
     const start = location.href;
     // While a load is under way, only another load can replace it.
-    const shown = !loading && (await showInPlace(url, title).catch(() => false));
+    const shown = !loading && (await load().then((lazy) => lazy.showInPlace(url, title)).catch(() => false));
     answer();
     if (shown) return;
     loading = url;
@@ -51,7 +63,10 @@ export function startNavigator() {
 
   return {
     /** The route of the open page, or of the one that the agent was told is opening. */
-    page: () => routeOf(loading ?? linkedURL()),
+    page: async () => routeOf(loading ?? (await findViewer())?.linkedURL() ?? location),
+
+    /** Whether the document on screen is about to give way to that page. */
+    isLeaving: () => loading !== undefined,
 
     /**
      * Resolves when it is time to answer: after a router has rendered the page, or just before the page loads.

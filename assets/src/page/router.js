@@ -1,7 +1,5 @@
 import { hashPath, pageKey } from "./paths.js";
-
-/** @param {number} ms */
-export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+import { sleep } from "./sleep.js";
 
 /**
  * Shows a page without loading a document, if the site can.

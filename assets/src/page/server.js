@@ -33,7 +33,7 @@ export function callBuiltin(base, name, page, input, signal) {
 /**
  * Asks one of our endpoints for JSON: a POST if there is input, or else a GET.
  * @param {string} url
- * @param {unknown} [input]
+ * @param {unknown} [input] A value to send as JSON, or a Blob to send as it is.
  * @param {AbortSignal} [signal]
  * @returns {Promise<unknown>}
  */
@@ -44,8 +44,7 @@ export async function ask(url, input, signal) {
     redirect: "manual",
     ...(input !== undefined && {
       method: "POST",
-      headers: { "Content-Type": "application/json" },
-      body: JSON.stringify(input),
+      body: input instanceof Blob ? input : new Blob([JSON.stringify(input)], { type: "application/json" }),
     }),
   }).catch((error) => {
     throw new Error(`The site could not be reached (${error.message}). Try again.`);

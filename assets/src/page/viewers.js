@@ -1,5 +1,5 @@
 import { decodedPath } from "./paths.js";
-import { sleep } from "./router.js";
+import { sleep } from "./sleep.js";
 
 /**
  * The part of Swagger UI's system that its components get as props.
