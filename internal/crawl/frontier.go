@@ -50,11 +50,11 @@ func (f *frontier) add(path string, t trust) {
 	path = strings.Clone(path)
 	f.seen[path] = t
 	switch {
-	case route.IsAction(path) && len(f.done) > 0: // the way to the home page may look like anything
+	// The way to the home page may look like an action. A page is still worth a visit if only its query is not.
+	case route.IsAction(path) && len(f.done) > 0, !f.walk.Wanted(path):
 		if bare := route.Bare(path); !isScript(bare) {
 			f.add(bare, t)
 		}
-	case !f.walk.Wanted(path):
 	case repeats(path):
 		f.walk.Skipped(path, health.Avoided, "its path repeats itself, as endless links do")
 	case source.IsText(path):
