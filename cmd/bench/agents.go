@@ -39,11 +39,7 @@ func (l *lab) slowUpstream() error {
 		proxy.ServeHTTP(w, r)
 	}))
 	defer upstream.Close()
-	c, err := l.readyCaddy("reverse_proxy " + upstream.Listener.Addr().String())
-	if err != nil {
-		return err
-	}
-	page, err := l.somePage(c)
+	c, page, err := l.listingCaddy("reverse_proxy " + upstream.Listener.Addr().String())
 	if err != nil {
 		return err
 	}
@@ -111,11 +107,7 @@ func (l *lab) fullText() error {
 
 // grep compares grep_docs with ripgrep over the site's twins. Both ignore case and count every matching line.
 func (l *lab) grep() error {
-	c, err := l.readyCaddy(fileServer(l.site.root))
-	if err != nil {
-		return err
-	}
-	page, err := l.somePage(c)
+	c, page, err := l.listingCaddy(fileServer(l.site.root))
 	if err != nil {
 		return err
 	}

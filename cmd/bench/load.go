@@ -103,10 +103,15 @@ func (l *lab) load(address string, paths, header []string) (result, error) {
 	if err != nil {
 		return result{}, fmt.Errorf("wrk: %w\n%s", err, output)
 	}
+	return parseLoad(output)
+}
+
+// parseLoad reads the line that wrkScript prints. A load with any failed request measures nothing.
+func parseLoad(output []byte) (result, error) {
 	var requests, microseconds, size, p99, failures float64
 	_, figures, _ := bytes.Cut(output, []byte("RESULT"))
 	if _, err := fmt.Sscan(string(figures), &requests, &microseconds, &size, &p99, &failures); err != nil || failures > 0 || requests == 0 {
-		return result{}, fmt.Errorf("the load on %s met errors:\n%s", address, output)
+		return result{}, fmt.Errorf("the load met errors:\n%s", output)
 	}
 	return result{requests / microseconds * 1e6, size / requests, p99 / 1000}, nil
 }

@@ -45,24 +45,24 @@ func milliseconds(since time.Time) float64 { return time.Since(since).Seconds() 
 
 type listedPage struct{ Title, RoutePath string }
 
-// somePage returns a page from the middle of the listing.
-func (l *lab) somePage(c *caddy) (listedPage, error) {
+// listingCaddy is readyCaddy, and also returns a page from the middle of its listing.
+func (l *lab) listingCaddy(directives string) (*caddy, listedPage, error) {
+	c, err := l.readyCaddy(directives)
+	if err != nil {
+		return nil, listedPage{}, err
+	}
 	body, err := l.fetch(http.MethodPost, c.address, callPath+"list_pages", `{"limit": 100}`)
 	var list struct{ Pages []listedPage }
 	if err != nil || json.Unmarshal(body, &list) != nil || len(list.Pages) == 0 {
-		return listedPage{}, errors.Join(errors.New("no pages are listed"), err)
+		return nil, listedPage{}, errors.Join(errors.New("no pages are listed"), err)
 	}
-	return list.Pages[len(list.Pages)/2], nil
+	return c, list.Pages[len(list.Pages)/2], nil
 }
 
 // tools times each of an agent's requests, one at a time. It has no contender, so it shows the first answer
 // beside the usual one.
 func (l *lab) tools() error {
-	c, err := l.readyCaddy(fileServer(l.site.root))
-	if err != nil {
-		return err
-	}
-	page, err := l.somePage(c)
+	c, page, err := l.listingCaddy(fileServer(l.site.root))
 	if err != nil {
 		return err
 	}
