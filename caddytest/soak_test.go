@@ -124,7 +124,12 @@ func TestSoak(t *testing.T) {
 
 	faults := map[string]func(){"reload": func() { s.reload("") }, "kill": func() { tr.during(func() { s.kill(); start() }) }}
 	for name, damage := range damages {
-		faults["cache "+name] = func() { damageCache(s, damage) }
+		faults["cache "+name] = func() {
+			tr.during(func() { // Damage that goes on during a repair makes search answer 503.
+				damageCache(s, damage)
+				eventually(t, "search is repaired", func() bool { return s.call("search_docs", `{"query": "shelf"}`).Status == http.StatusOK })
+			})
+		}
 	}
 	for name, outage := range outages {
 		faults["upstream "+name] = func() {
