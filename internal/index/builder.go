@@ -146,6 +146,7 @@ func (b *builder) analyseNew(text string) analysedToken {
 
 // encode returns the segment as it is saved.
 func (b *builder) encode() []byte {
+	b.analysed = nil // encoding needs the memory
 	sorted := slices.Sorted(maps.Keys(b.words))
 	var lists []byte
 	words := encodeDictionary(sorted, func(word string) int {

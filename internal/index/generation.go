@@ -65,7 +65,11 @@ func newGeneration(pages []livePage) *generation {
 
 // resolveLinks finds the passage that each link leads to. A link to an unknown anchor leads to the top of its page.
 func (g *generation) resolveLinks(live map[*segment]*liveSegment) {
-	addresses := map[uint64]target{}
+	passages := 0
+	for _, s := range g.segments {
+		passages += len(s.Passages)
+	}
+	addresses := make(map[uint64]target, passages)
 	for i := range g.pages {
 		p := &g.pages[i]
 		stored, segment := p.stored(), live[p.segment].number

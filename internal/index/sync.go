@@ -20,7 +20,7 @@ import (
 const (
 	// segmentText is how much text fills a segment, which bounds the memory that a worker needs. Each page of the site adds
 	// segmentGrowth, because every segment slows every search a little.
-	segmentText, segmentGrowth = 1 << 20, 60
+	segmentText, segmentGrowth = 1 << 20, 30
 	// maxWorkers bounds the memory of a Sync on a machine with many cores.
 	maxWorkers = 4
 	// maxPerTier is how many unfilled segments of about the same size are merged into one.
