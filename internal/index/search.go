@@ -49,8 +49,10 @@ func (g *generation) search(ctx context.Context, q Query, vectors *vectorStore) 
 	reranker := newReranker(s)
 	pages := withoutDuplicates(g, s.score(spare*max(window, q.Limit)), func(m pageMatch) int32 { return m[0].page })
 	ranked := reranker.rank(pages[:min(len(pages), max(window, q.Limit))])
-	// A name or an error message that is found as it was typed needs no model, and could only lose by one.
-	if q.Embedder != nil && s.query.tokens > 0 && (len(ranked) == 0 || !ranked[0].verbatim) {
+	// A name or an error message that is found as it was typed could only lose by a model, which also cannot tell the
+	// release that added something from those that mention it.
+	keywordsSuffice := len(ranked) > 0 && (ranked[0].verbatim || s.query.intent == origin)
+	if q.Embedder != nil && s.query.tokens > 0 && !keywordsSuffice {
 		if semantic := s.searchVectors(ctx, vectors, q); len(semantic.pages) > 0 {
 			ranked = withoutDuplicates(g, reranker.fuse(ranked, semantic), func(r result) int32 { return r.page })
 		}
