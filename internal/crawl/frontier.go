@@ -78,8 +78,8 @@ func (f *frontier) record(path string, result Result) {
 	}
 	links := slices.DeleteFunc(slices.Clone(result.Links), func(link string) bool { return !f.isNew(link) || !f.isSafe(link, result) })
 	forNewNames := doubtful
-	// Most pages of a real site are trusted and link to nothing new, so their text is never read.
-	if result.Text != nil && (len(links) > 0 || f.seen[path] != trusted) {
+	// Most pages of a real site link to nothing new, and are trusted or among good pages, so their text is never read.
+	if result.Text != nil && (len(links) > 0 || f.seen[path] != trusted && !f.traps.isInManual(path)) {
 		forNewNames = f.traps.judge(path, result.Text())
 	}
 	for _, link := range links {

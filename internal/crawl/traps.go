@@ -3,6 +3,7 @@ package crawl
 import (
 	"fmt"
 	"iter"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -16,6 +17,8 @@ const (
 	// maxDebt is by how many the pages that say nothing new may outnumber the others in a folder. MaxCredit is the
 	// opposite bound, so that a large manual does not pay for a trap inside it.
 	maxDebt, maxCredit = 100, 50
+	// goodCredit is the balance from which a folder is taken for a manual until a page in it has new links.
+	goodCredit = 10
 	// minNewShingles is how many new runs of three words make a page's text new. The date on a calendar makes fewer.
 	minNewShingles = 8
 	// sampleSize is how many bytes of a page's text are compared.
@@ -82,6 +85,12 @@ func (t *traps) judge(path, text string) trust {
 		return doubtful
 	}
 	return untested
+}
+
+// isInManual reports whether a page's own folder has been yielding new text.
+func (t *traps) isInManual(path string) bool {
+	folders := slices.Collect(foldersOf(path))
+	return len(folders) > 0 && t.balance[folders[0]] >= goodCredit
 }
 
 // read adds text to what has been seen, and hashes it. Words with digits are left out.
