@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -59,10 +60,9 @@ func summary(s site.Status) string {
 		state = "needs attention"
 	}
 	text := fmt.Sprintf("%s, %d pages", state, s.Pages)
-	for _, group := range health.Groups(s.Skipped) {
-		if group.Kind == health.Failed {
-			text += fmt.Sprintf(", %d failing", len(group.Skips))
-		}
+	groups := health.Groups(s.Skipped)
+	if i := slices.IndexFunc(groups, func(g health.Group) bool { return g.Kind == health.Failed }); i >= 0 {
+		text += fmt.Sprintf(", %d failing", len(groups[i].Skips))
 	}
 	if s.Crawling {
 		text += fmt.Sprintf(" (crawling: %d of %d URLs)", s.Visited, s.Found)

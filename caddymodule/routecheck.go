@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/caddyserver/caddy/v2"
@@ -75,7 +76,8 @@ func mayRefuse(handler caddyhttp.MiddlewareHandler) bool {
 	case *reverseproxy.Handler:
 		return len(h.HandleResponse) > 0 // forward_auth
 	case *caddyhttp.StaticResponse:
-		return h.StatusCode == "401" || h.StatusCode == "403"
+		status, _ := strconv.Atoi(h.StatusCode.String()) // a placeholder is neither
+		return status == http.StatusUnauthorized || status == http.StatusForbidden
 	}
 	return false
 }

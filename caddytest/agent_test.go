@@ -191,7 +191,7 @@ func TestAgentsOnALiveUpstream(t *testing.T) {
 			return false
 		})
 		const call = `{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "get_page", "arguments": {"routePath": "/slow.html"}}}`
-		request, _ := http.NewRequestWithContext(ctx, "POST", s.URL+"/_webmcp/mcp", strings.NewReader(call))
+		request, _ := http.NewRequestWithContext(ctx, http.MethodPost, s.URL+"/_webmcp/mcp", strings.NewReader(call))
 		request.Header = http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"}}
 		if response, err := loopback.Do(request); err == nil {
 			response.Body.Close()

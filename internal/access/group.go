@@ -46,10 +46,10 @@ func newGroups(c *catalog.Catalog, matchers func(path string) string) *groups {
 		folder, matchers string
 		restricted       bool
 	}
-	gs, byKey := &groups{serial: c.Serial, byRoute: make(map[string]*group, c.Outline.Len())}, map[key]*group{}
-	base := c.Outline.Base()
+	gs, byKey := &groups{serial: c.Serial, byRoute: make(map[string]*group, c.Len())}, map[key]*group{}
+	base := c.Base()
 	usual := matchers(base)
-	for _, summary := range c.Outline.All() {
+	for _, summary := range c.All() {
 		path := summary.Route
 		k := key{folderOf(base, path), matchers(path), c.Records[path].Visibility == catalog.Restricted}
 		if k.restricted {

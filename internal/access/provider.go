@@ -91,7 +91,7 @@ func (c *checker) routeOf(link string) (string, bool) {
 		return "", false
 	}
 	path, ok := route.Of(target)
-	if summary, listed := c.catalog.Outline.Find(path); ok && listed && route.Key(summary.Route) == route.Key(path) {
+	if summary, listed := c.catalog.Find(path); ok && listed && route.Key(summary.Route) == route.Key(path) {
 		path = summary.Route
 	}
 	return path, ok && c.session.Scope.Contains(path)

@@ -107,8 +107,8 @@ func TestOnlyStalledClientsAreCutAndOnlyForWaiters(t *testing.T) {
 		if err := <-slow; err != nil {
 			t.Errorf("the slow client: %v", err)
 		}
-		if <-stalled; p.used != 1 {
-			t.Errorf("%d bytes are held at the end", p.used)
+		if err := <-stalled; p.used != 1 {
+			t.Errorf("%d bytes are held at the end, after %v", p.used, err)
 		}
 	})
 }

@@ -99,7 +99,7 @@ func (c *Catalog) Omissions() (skips []health.Skip) {
 		skip(path, health.NoIndex, "it is marked noindex")
 	}
 	for path, r := range c.Records {
-		listed, ok := c.Outline.Find(path)
+		listed, ok := c.Find(path)
 		switch {
 		case ok && listed.Route == path:
 			switch {

@@ -26,7 +26,8 @@ func (c *Crawler) CheckHome() (wait func(context.Context)) {
 		}
 		if _, home := s.visitHome(c.ctx); home.Outcome == reader.Found && home.Route != s.Home {
 			select {
-			case <-c.Schedule.Request():
+			case err := <-c.Schedule.Request():
+				return nil, err
 			case <-time.After(newHomeWait):
 			}
 		}

@@ -44,7 +44,7 @@ func (s *Session) update(ctx context.Context, path string, order int, wantLinks 
 		return v, links
 	}
 	s.save(v)
-	entry := v.Entry
+	var entry *store.Entry
 	if v.Outcome == reader.Moved {
 		links = nil
 		entry = &store.Entry{Summary: page.Summary{Route: path, Kind: page.Redirect, Target: route.Escape(v.Target)}, ContentHash: v.Target}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"iter"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf16"
@@ -78,13 +79,11 @@ func (f *file) head(options Options) string {
 	if title += f.suffix; f.name != "" {
 		title += ": " + f.name
 	}
-	head := "# " + title + "\n\n> " + summary + "\n"
-	for _, paragraph := range []string{escape(options.Notice, 2*maxNote), headingMark.ReplaceAllString(about.Instructions, `\#`), options.Endpoints} {
-		if paragraph != "" {
-			head += "\n" + paragraph + "\n"
-		}
+	paragraphs := []string{
+		"# " + title, "> " + summary,
+		escape(options.Notice, 2*maxNote), headingMark.ReplaceAllString(about.Instructions, `\#`), options.Endpoints,
 	}
-	return head
+	return strings.Join(slices.DeleteFunc(paragraphs, func(p string) bool { return p == "" }), "\n\n") + "\n"
 }
 
 // headingMark matches what would begin a heading. Parsers take the first one after the title for a list of links.

@@ -35,7 +35,7 @@ func crawled(site []doc) ([]Crawled, func(string) nav.Navigation) {
 		for _, h := range d.headings {
 			s.TOC = append(s.TOC, page.Heading{Text: h})
 		}
-		pages, navigations[d.route] = append(pages, Crawled{Summary: &s, Order: i, Digest: d.Navigation.Digest()}), d.Navigation
+		pages, navigations[d.route] = append(pages, Crawled{Summary: &s, Order: i, Digest: d.Digest()}), d.Navigation
 	}
 	return pages, func(route string) nav.Navigation { return navigations[route] }
 }

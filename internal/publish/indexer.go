@@ -89,13 +89,13 @@ func (p *Publisher) syncIndex(ctx context.Context, s *crawl.Session, c *catalog.
 }
 
 func documents(c *catalog.Catalog) (documents []index.Document) {
-	for _, summary := range c.Outline.All() {
+	for _, summary := range c.All() {
 		if summary.Kind == page.Shell {
 			continue
 		}
 		r := c.Records[summary.Route]
 		document := index.Document{Summary: summary, ContentHash: r.ContentHash, Size: r.Length}
-		for _, edition := range c.Outline.EditionsOf(summary) {
+		for _, edition := range c.EditionsOf(summary) {
 			document.Editions = append(document.Editions, edition.Key())
 		}
 		documents = append(documents, document)

@@ -27,7 +27,7 @@ var (
 	nameKey = regexp.MustCompile(`(?i)^(id|p|page\w*|title|name|topic|doc|article|slug)$`)
 	// special matches signing out, and MediaWiki's namespace of generated pages in its commonest languages.
 	special = regexp.MustCompile(`(?i)=(log|sign)-?(out|off)(&|$)|` +
-		`[=/](special|spezial|spécial|especial|speciale|speciaal|specjalna|служебная|特別|特殊|특수):`)
+		`[=/](special|spezial|spécial|especial|specia(le|al)|specjalna|служебная|特別|特殊|특수):`)
 )
 
 // WithoutIncidentals returns route without the parameters that are known never to name a page.

@@ -37,7 +37,7 @@ func TestCheck(t *testing.T) {
 		`{"name": "a", "limit": null, "theme": null, "until": null}`: `{"name":"a","until":null}`,
 
 		`null`:                               "name is required" + keys,
-		`{"nmae": "a"}`:                      `there is no key "nmae"` + keys,
+		`{"nome": "a"}`:                      `there is no key "nome"` + keys,
 		`[]`:                                 "it must be a JSON object",
 		`{"name": null}`:                     "name must be a string with a length of at most 5 that is not blank",
 		`{"name": "a", "limit": 50}`:         "limit must be an integer from 1 to 20",

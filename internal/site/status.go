@@ -51,7 +51,7 @@ func (s *Site) Status() (status Status) {
 	status.Skipped = s.skipped()
 	var listed []*page.Summary
 	if complete := s.publisher.Complete(); complete != nil {
-		listed = complete.Outline.All()
+		listed = complete.All()
 	}
 	status.Embedded, status.EmbeddingError = s.publisher.Embedded(listed), s.publisher.EmbeddingError()
 	status.CacheDir, _ = s.cache.folder.Dir()
@@ -74,7 +74,7 @@ func (s *Site) skipped() []health.Skip {
 
 func (s *Site) state() (_ catalog.State, pages int) {
 	if complete := s.publisher.Complete(); complete != nil {
-		return catalog.Ready, complete.Outline.Len()
+		return catalog.Ready, complete.Len()
 	}
 	return catalog.Building, len(s.crawler.Records.Pages())
 }

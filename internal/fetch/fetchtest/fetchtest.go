@@ -25,11 +25,12 @@ func New(files map[string]string) *Upstream { return &Upstream{files: maps.Clone
 
 // Page returns an HTML page about a topic, with links to the given URLs.
 func Page(topic string, links ...string) string {
-	html := fmt.Sprintf("<!doctype html><html lang=en><title>%[1]s</title><main><h1>%[1]s</h1><p>All that there is to say about %[1]s.", topic)
+	var html strings.Builder
+	fmt.Fprintf(&html, "<!doctype html><html lang=en><title>%[1]s</title><main><h1>%[1]s</h1><p>All that there is to say about %[1]s.", topic)
 	for _, link := range links {
-		html += fmt.Sprintf("<p>There is more to read in <a href=%q>another page</a> of this manual.", link)
+		fmt.Fprintf(&html, "<p>There is more to read in <a href=%q>another page</a> of this manual.", link)
 	}
-	return html
+	return html.String()
 }
 
 // Set writes a file, or with no text removes it.

@@ -137,16 +137,16 @@ func markOf(icon *html.Node) string {
 		}
 		return "✗"
 	}
-	names := dom.Attr(icon, "class") + " " + path.Base(dom.Attr(icon, "src"))
+	names := []string{dom.Attr(icon, "class"), path.Base(dom.Attr(icon, "src"))}
 	for _, key := range []string{"data-icon", "data-lucide", "data-testid", "icon", "name"} {
-		names += " " + dom.Attr(icon, key)
+		names = append(names, dom.Attr(icon, key))
 	}
 	if icon.DataAtom == atom.Svg {
 		if use := dom.Find(icon, func(c *html.Node) bool { return c.Data == "use" }); use != nil {
-			names += " " + dom.Attr(use, "href")
+			names = append(names, dom.Attr(use, "href"))
 		}
 	}
-	for name := range strings.FieldsSeq(names) {
+	for name := range strings.FieldsSeq(strings.Join(names, " ")) {
 		switch words := strings.Join(slices.Collect(dom.NameWords(name)), "-"); {
 		case crossName.MatchString(words) && name != "not-prose":
 			return "✗"

@@ -147,13 +147,14 @@ const maskedLink = "/cdn-cgi/l/email-protection#"
 // decodeEmail restores what Cloudflare took for an email address, such as "name@1.2.3" in a command.
 func decodeEmail(n *html.Node) {
 	for i, a := range n.Attr {
-		if a.Key == "data-cfemail" {
+		switch a.Key {
+		case "data-cfemail":
 			if address := unmask(a.Val); address != "" {
 				n.DataAtom, n.Data, n.Attr = atom.Span, "span", nil
 				replaceChildren(n, &html.Node{Type: html.TextNode, Data: address})
 				return
 			}
-		} else if a.Key == "href" {
+		case "href":
 			if _, masked, ok := strings.Cut(a.Val, maskedLink); ok {
 				n.Attr[i].Val = "mailto:" + unmask(masked)
 			}

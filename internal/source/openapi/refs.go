@@ -38,7 +38,7 @@ func newResolver(d Description) *resolver {
 
 // resolve returns what n stands for: itself, unless it is a reference. A reference that leads nowhere gives nil.
 func (r *resolver) resolve(n *tree.Node) *tree.Node {
-	for hops := 0; hops < maxHops; hops++ {
+	for range maxHops {
 		if !isReference(n) {
 			return n
 		}
