@@ -1,7 +1,6 @@
 package index
 
 import (
-	"iter"
 	"slices"
 	"sync"
 )
@@ -62,9 +61,7 @@ func (s *searcher) score(n int) []pageMatch {
 				s.addScores(a, r, t.value)
 			}
 		}
-		for match := range s.matches(a, r) {
-			best = insertBest(best, match, byBestScore)
-		}
+		best = s.collect(a, r, best)
 	}
 	accumulatorPool.Put(a) // not deferred: a search that fails may leave evidence behind
 	return best
@@ -144,29 +141,37 @@ func (s *searcher) addScores(a *accumulators, r *segmentReader, value float32) {
 	a.passages.used, a.pages.used = a.passages.used[:0], a.pages.used[:0]
 }
 
-// matches yields the best passages of each page that has any.
-func (s *searcher) matches(a *accumulators, r *segmentReader) iter.Seq[pageMatch] {
-	return func(yield func(pageMatch) bool) {
-		inlinks := s.inlinks()
-		for slot, visible := range r.visible {
-			if !visible {
-				continue
-			}
-			stored := &r.Pages[slot]
-			page, fromPage := r.pages[slot], s.query.blend(1, verbosePageWeight)*a.pages.totals[slot].score
-			prior := s.prior(stored.Type, inlinks[page])
-			var best pageMatch
-			for passage := stored.First; passage <= stored.Last; passage++ {
-				if total := a.passages.totals[passage]; total.covered > 0 {
-					coverage := 1 - coverageShare + coverageShare*total.covered/s.query.value
-					best.admit(candidate{page, passage, (total.score + fromPage) * coverage * prior})
-				}
-			}
-			if best[0].score > 0 && !yield(best) {
-				return
+// collect adds the pages of a segment that belong among the best, each with its best passages.
+func (s *searcher) collect(a *accumulators, r *segmentReader, best []pageMatch) []pageMatch {
+	inlinks, pageWeight, perValue := s.inlinks(), s.query.blend(1, verbosePageWeight), s.query.share(coverageShare)
+	for slot, visible := range r.visible {
+		if !visible {
+			continue
+		}
+		stored, page, fromPage := &r.Pages[slot], r.pages[slot], pageWeight*a.pages.totals[slot].score
+		totals := a.passages.totals[stored.First : stored.Last+1]
+		scoreOf := func(t total) float32 { return (t.score + fromPage) * (1 - coverageShare + perValue*t.covered) }
+		// Most pages that match cannot beat the last of the best, and a bound shows that cheaply.
+		var bound total
+		for _, t := range totals {
+			bound = total{max(bound.score, t.score), max(bound.covered, t.covered)}
+		}
+		if bound.covered == 0 {
+			continue
+		}
+		prior := s.prior(stored.Type, inlinks[page])
+		if len(best) == cap(best) && scoreOf(bound)*prior < best[len(best)-1][0].score {
+			continue
+		}
+		var match pageMatch
+		for i, t := range totals {
+			if t.covered > 0 {
+				match.admit(candidate{page, stored.First + int32(i), scoreOf(t) * prior})
 			}
 		}
+		best = insertBest(best, match, byBestScore)
 	}
+	return best
 }
 
 // prior is how much a match counts on a page, by its type and the links that lead to it.

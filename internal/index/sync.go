@@ -20,9 +20,9 @@ import (
 const (
 	// segmentText is how much text fills a segment, which bounds the memory that a worker needs. Each page of the site adds
 	// segmentGrowth, because every segment slows every search a little.
-	segmentText, segmentGrowth = 1 << 20, 30
-	// maxWorkers bounds the memory of a Sync on a machine with many cores.
-	maxWorkers = 4
+	segmentText, segmentGrowth = 1 << 20, 60
+	// maxBuilding bounds the memory of a Sync: it is how much text all workers together may have in their segments.
+	maxBuilding = 5 << 20
 	// maxPerTier is how many unfilled segments of about the same size are merged into one.
 	maxPerTier = 8
 )
@@ -31,7 +31,7 @@ const (
 // and now and then for their neighbours in a segment that is being compacted. A page that fails to load is left out until
 // the next Sync. Searches go on meanwhile, and a cancelled Sync keeps what it has done.
 func (ix *Index) Sync(ctx context.Context, docs []Document, load func(route string) (page.Content, error)) error {
-	return ix.sync(ctx, docs, load, min(runtime.GOMAXPROCS(0), maxWorkers))
+	return ix.sync(ctx, docs, load, runtime.GOMAXPROCS(0))
 }
 
 // SyncGently is Sync on one goroutine, for when other work needs the cores and the memory.
@@ -139,6 +139,7 @@ func (ix *Index) add(ctx context.Context, docs []Document, capacity, parallel in
 		return nil
 	}
 
+	parallel = max(1, min(parallel, maxBuilding/capacity))
 	var workers errgroup.Group
 	workers.SetLimit(parallel)
 	for _, code := range slices.Sorted(maps.Keys(byLanguage)) {
