@@ -140,12 +140,13 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request, next caddyht
 	h.starting.Do(h.start)
 	// Inside handle_path the URL has already been changed, and ours are those that the client sends.
 	sent := r.Context().Value(caddyhttp.OriginalRequestCtxKey).(http.Request).URL
-	outer, _ := caddyhttp.GetVar(r.Context(), ownerVar).(*Handler)
+	owner := ownerOf(r)
+	outer := *owner
 	if outer != nil && outer.claim(sent.Path) >= h.claim(sent.Path) {
 		return next.ServeHTTP(w, r)
 	}
-	caddyhttp.SetVar(r.Context(), ownerVar, h)
-	defer caddyhttp.SetVar(r.Context(), ownerVar, outer) // for handle_errors
+	*owner = h
+	defer func() { *owner = outer }() // for handle_errors
 	if mark, isFetch := r.Context().Value(fetchKey{}).(*fetchMark); isFetch {
 		mark.handler = h
 		caddyhttp.SetVar(r.Context(), caddyhttp.LogSkipVar, true)
@@ -161,8 +162,17 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request, next caddyht
 	return h.gateway.Serve(w, r, sent, next.ServeHTTP)
 }
 
-// ownerVar names the request variable for the handler that owns the URL, among those that the request has reached.
-const ownerVar = "webmcp.owner"
+// ownerOf returns the place for the handler that owns the URL, among those that the request has reached. The variable
+// is set only once: a reverse proxy's spare connection attempt may still be reading the variables after the response.
+func ownerOf(r *http.Request) **Handler {
+	const name = "webmcp.owner"
+	owner, ok := caddyhttp.GetVar(r.Context(), name).(**Handler)
+	if !ok {
+		owner = new(*Handler)
+		caddyhttp.SetVar(r.Context(), name, owner)
+	}
+	return owner
+}
 
 // claim ranks the handlers that one request passes through, in whichever order: the longest base owns the URL.
 func (h *Handler) claim(path string) int {

@@ -95,8 +95,13 @@ func TestOnlyStalledClientsAreCutAndOnlyForWaiters(t *testing.T) {
 		}
 		slow, stalled := send(time.Second, shared), send(time.Hour, shared)
 		other := send(time.Hour, make([]byte, 20*chunkSize))
-		if time.Sleep(30 * time.Second); p.used != 110*chunkSize || len(stalled) > 0 {
-			t.Errorf("with nobody waiting, %d chunks are held", p.used/chunkSize)
+		used := func() int {
+			p.mu.Lock()
+			defer p.mu.Unlock()
+			return p.used
+		}
+		if time.Sleep(30 * time.Second); used() != 110*chunkSize || len(stalled) > 0 {
+			t.Errorf("with nobody waiting, %d chunks are held", used()/chunkSize)
 		}
 		if err := p.Lease().Grow(t.Context(), 1); err != nil {
 			t.Errorf("the waiter: %v", err)
@@ -107,8 +112,8 @@ func TestOnlyStalledClientsAreCutAndOnlyForWaiters(t *testing.T) {
 		if err := <-slow; err != nil {
 			t.Errorf("the slow client: %v", err)
 		}
-		if err := <-stalled; p.used != 1 {
-			t.Errorf("%d bytes are held at the end, after %v", p.used, err)
+		if err := <-stalled; used() != 1 {
+			t.Errorf("%d bytes are held at the end, after %v", used(), err)
 		}
 	})
 }
