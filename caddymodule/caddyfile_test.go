@@ -27,6 +27,7 @@ func TestCaddyfileToJSON(t *testing.T) {
 			instructions Cite links.
 			base /docs
 			public_origin https://docs.example.com/
+			front_proxy open
 			exposed_to https://a.example http://localhost:3000
 			exposed_to https://b.example
 			origin_trial QUJD {env.TOKEN}
@@ -60,7 +61,7 @@ func TestCaddyfileToJSON(t *testing.T) {
 			}
 		}`: `{
 			"title": "Acme docs", "description": "All of Acme.", "instructions": "Cite links.",
-			"base": "/docs", "public_origin": "https://docs.example.com/",
+			"base": "/docs", "public_origin": "https://docs.example.com/", "front_proxy": "open",
 			"exposed_to": ["https://a.example", "http://localhost:3000", "https://b.example"],
 			"origin_trial": ["QUJD", "{env.TOKEN}"], "tool_prefix": "rspress_", "disable": ["navigate", "mcp"],
 			"cache_dir": "/var/cache/webmcp", "cache_size": 1000000000, "memory": 67108864, "max_sites": 4,
@@ -100,6 +101,7 @@ func TestBadOptionsNameTheLineAndTheFix(t *testing.T) {
 		"base /docs/*":                        "/docs/",
 		"base /a /b":                          "write: base <path>",
 		"public_origin docs.example.com":      "https://docs.example.com",
+		"front_proxy closed":                  "front_proxy open",
 		"public_origin https://a.example/x":   "base",
 		"origin_trial \"not a token\"":        "paste it whole",
 		"tool_prefix my/":                     "letters",

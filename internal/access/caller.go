@@ -38,7 +38,7 @@ type Caller struct {
 func (g *Guard) Caller(r *http.Request, requested string) *Caller {
 	c := &Caller{guard: g, requested: requested, key: g.keyOf(r), visitor: g.Upstream.As(fetch.AsCaller(g.Upstream.Fetcher, r))}
 	c.visitor.Home = g.Crawler.Session().Home
-	c.front = g.Front.For(r, c.visitor.Client)
+	c.front = g.Front.For(r, g.Upstream.Fetcher)
 	c.Private = header.HasCredentials(r) || r.Header["Cookie"] != nil
 	return c
 }

@@ -95,7 +95,7 @@ func (c *Crawler) sendPolitely(ctx context.Context, req fetch.Request, send fetc
 			return last.Response, last.err
 		}
 	}
-	// The check outlasts the pass, which another request may end first. Its verdict is needed for the next one.
+	// The check outlasts the pass, which another request may end first. Its outcome is needed for the next one.
 	check := c.try(c.ctx, *control, send)
 	if check.failure() == nil {
 		restoreRate()

@@ -79,10 +79,11 @@ type Visitor struct {
 }
 
 // For returns the visitor for r, or nil if r has not come through a proxy.
-func (s *Site) For(r *http.Request, local fetch.Client) *Visitor {
+func (s *Site) For(r *http.Request, fetcher fetch.Fetcher) *Visitor {
 	if s == nil || !IsForwarded(r) {
 		return nil
 	}
+	local := fetch.AsCaller(fetcher, r.Clone(s.Context)) // a sweep outlasts the request
 	v := &Visitor{site: s, origins: s.origins(r), credentials: http.Header{}, local: local}
 	for _, name := range []string{"Authorization", "Cookie"} {
 		if values := r.Header[name]; values != nil {

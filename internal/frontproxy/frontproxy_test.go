@@ -66,7 +66,7 @@ func TestOnlyOurOwnAnswerCounts(t *testing.T) {
 	check := func(path, cookie string) error {
 		r := httptest.NewRequest(http.MethodGet, "/llms.txt", nil)
 		r.Header = http.Header{"Via": {"1.1 proxy"}, "Cookie": {cookie}}
-		return s.For(r, fetch.AsCaller(upstream, r)).Check(t.Context(), path, Fresh)
+		return s.For(r, upstream).Check(t.Context(), path, Fresh)
 	}
 	if err := check("/staff", "staff=1"); err != nil {
 		t.Errorf("with the caller's cookie: %v", err)

@@ -78,6 +78,7 @@ func (p *Publisher) Current(s *crawl.Session) *catalog.Catalog {
 // IndexDrafts makes pages searchable as a long first pass finds them, until the returned function is called.
 func (p *Publisher) IndexDrafts(s *crawl.Session) (stop func()) {
 	ctx, cancel := context.WithCancel(p.ctx)
+	resumed := p.crawler.Records.Revision() > 0
 	var running sync.WaitGroup
 	running.Go(func() {
 		defer task.Recover(new(error)) // Finish meets the same fault, and reports it
@@ -86,6 +87,9 @@ func (p *Publisher) IndexDrafts(s *crawl.Session) (stop func()) {
 			case <-time.After(wait):
 			case <-ctx.Done():
 				return
+			}
+			if resumed && p.indexed.Load() == nil {
+				continue // after a restart the first search opens the stored index, and until then a draft is wasted work
 			}
 			draft := p.Current(s)
 			if draft.Complete {
