@@ -158,3 +158,19 @@ func TestACDNWithNoRules(t *testing.T) {
 	s.call("search_docs", `{"query": "paraffin"}`).expect(t, 200, "/guide/usage.html")
 	s.call("get_page", `{"routePath": "/guide/usage.html"}`).expect(t, 200, "as its author wrote it")
 }
+
+func TestAProxyInFrontThatGuardsAPagesFiles(t *testing.T) {
+	t.Parallel()
+	s := newServer(t, "root", writeFiles(t, scriptBuiltSite()))
+	startNginx(t, s.port("portPublic"), s.expand(`location / { proxy_pass http://127.0.0.1:{port}; }
+		location /spec/ { return 403; } location /book/text/staff/ { return 403; }`))
+	s.configure("http://localhost:{port} {\nwebmcp {\npublic_origin http://localhost:{portPublic}\n}\nroot * {root}\nfile_server\n}")
+	s.start()
+	s.waitReady()
+	s.URL = s.expand("http://localhost:{portPublic}")
+	s.get("/llms-full.txt").expect(t, 200, "lighterman", "!sluice", "!guineas")
+	s.call("search_docs", `{"query": "sluice keepers hitch"}`).expect(t, 200, "lighterman", "!openLock", "!guineas")
+	s.call("get_page", `{"routePath": "/api/"}`).expect(t, 403)
+	s.call("get_page", `{"routePath": "/book/#/staff/pay"}`).expect(t, 403)
+	s.get("/api/", "Accept: text/markdown").expect(t, 200, "!sluice")
+}

@@ -127,3 +127,12 @@ func TestThePageThatTheCrawlersAddressGotIsItsOwn(t *testing.T) {
 		r.expect(t, 200, "desk at 127.0.0.1", "!10.1.2.3")
 	}
 }
+
+func TestALongListMeetsACaddyRuleOnOnePage(t *testing.T) {
+	t.Parallel()
+	s := startCaddy(t, "http://localhost:{port} {\nwebmcp\n@bot {\npath /secret.html\nheader User-Agent bot\n}\nrespond @bot 403\nroot * {root}\nfile_server\n}",
+		"root", writeFiles(t, largeGuardedSite()))
+	s.waitReady()
+	s.get("/llms-full.txt", "User-Agent: bot").expect(t, 200, "paraffin", "!takeover").expectHeader(t, "Cache-Control", "private")
+	s.get("/llms-full.txt").expect(t, 200, "takeover")
+}

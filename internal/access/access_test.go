@@ -323,3 +323,37 @@ func TestRoundTripsOfASearch(t *testing.T) {
 		}
 	})
 }
+
+func TestARefusalOutlastsItsDecision(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		l := newLab(t, map[string]int{"/guide/": 30}, refuse(http.StatusForbidden, "/guide/topicae", "bob"))
+		l.search("bob", "topicae")
+		time.Sleep(5 * time.Minute)
+		_, text := l.list("bob")
+		l.expect(text, "!topicae", "topicaf")
+	})
+}
+
+func TestSearchFindsAnExceptionInARefusedFolder(t *testing.T) {
+	l := newLab(t, map[string]int{"/team/": 2, "/payroll/": 40}, func(user, path string) int {
+		if user == "" && path != "/" || user == "dave" && strings.HasPrefix(path, "/payroll/") && path != "/payroll/topicaf.html" {
+			return http.StatusForbidden
+		}
+		return 0
+	})
+	l.list("dave")
+	_, hits := l.search("dave", "payroll topicaf")
+	l.expect(hits, "/payroll/topicaf.html", "!/payroll/topicaa.html")
+}
+
+func TestARestrictedEditionIsNotNamed(t *testing.T) {
+	l := newLab(t, map[string]int{"/guide/": 3, "/sv/": 3}, refuse(http.StatusForbidden, "/sv/", "", "bob"))
+	for i := range 3 {
+		l.Set("/sv/"+word(i)+".html", strings.Replace(fetchtest.Page("lykta "+word(i)), "lang=en", "lang=sv", 1))
+	}
+	l.refresh()
+	for user, want := range map[string]string{"bob": "!sv", "carol": "sv"} {
+		_, err := l.view(user).Edition(l.Context(), "", "fr", "")
+		l.expect(fmt.Sprint(err), want)
+	}
+}
