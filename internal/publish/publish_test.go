@@ -47,7 +47,7 @@ func TestCallersReadTheLastWholePass(t *testing.T) {
 	fake := fetchtest.New(map[string]string{"/": fetchtest.Page("lanterns", "/wick", "/oil"), "/wick": fetchtest.Page("wicks")})
 	p := newPublisher(t, fake)
 	session := crawlOnce(t, p)
-	if draft := p.Current(session); draft.Complete || draft.Outline.Len() != 2 || p.Complete() != nil {
+	if draft := p.Current(session); draft.Complete || draft.Len() != 2 || p.Complete() != nil {
 		t.Fatalf("before the first pass is finished: %+v", draft)
 	}
 	if err := p.Finish(session); err != nil {
@@ -62,8 +62,8 @@ func TestCallersReadTheLastWholePass(t *testing.T) {
 	if session = crawlOnce(t, p); p.Current(session) != first {
 		t.Error("an unfinished pass is shown")
 	}
-	if err := p.Finish(session); err != nil || p.Complete().Outline.Len() != 3 {
-		t.Fatalf("%d pages (%v)", p.Complete().Outline.Len(), err)
+	if err := p.Finish(session); err != nil || p.Complete().Len() != 3 {
+		t.Fatalf("%d pages (%v)", p.Complete().Len(), err)
 	}
 	if _, indexed, err := p.SearchIndex(session, nil); err != nil || indexed.Serial != p.Complete().Serial {
 		t.Errorf("the index is of another catalog (%v)", err)
