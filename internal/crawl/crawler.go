@@ -123,3 +123,10 @@ func (c *Crawler) Recheck(path string) {
 		}
 	}()
 }
+
+// Close waits for the rechecks under way and keeps any more from starting, so that the cache can be released.
+func (c *Crawler) Close() {
+	for range cap(c.rechecks) {
+		c.rechecks <- struct{}{}
+	}
+}

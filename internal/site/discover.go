@@ -83,7 +83,7 @@ func (g *Sites) makeRoom(host string, demand int64) bool {
 		})
 		return false
 	}
-	go g.byHost[least].close() // a page view is waiting
+	g.closing.Go(g.byHost[least].close) // a page view is waiting
 	delete(g.byHost, least)
 	return true
 }

@@ -134,5 +134,6 @@ func (s *Site) Refresh() (wait func(context.Context) error) {
 func (s *Site) close() {
 	s.stop()
 	<-s.stopped
+	s.crawler.Close()
 	s.cache.release()
 }

@@ -65,6 +65,8 @@ type Sites struct {
 
 	mu     sync.RWMutex
 	byHost map[string]*Site
+	// closing counts the sites that have made way for others, until they have let go of their caches.
+	closing sync.WaitGroup
 	// proxyLog is shared, since callers choose the hosts and must not fill the log.
 	proxyLog reporter
 	// candidates holds the demand for hosts that have no site, and starts when the recent ones got theirs.
@@ -127,6 +129,7 @@ func (g *Sites) Close() {
 	for _, s := range g.All() {
 		s.close()
 	}
+	g.closing.Wait()
 }
 
 // frontProxy returns a site as it is seen through a proxy in front, or nil if the operator vouches for that.
